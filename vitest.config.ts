@@ -1,0 +1,22 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    setupFiles: ['test/support/setup.ts'],
+    // Live tests mostly wait, so more of them run at once than a small machine has cores.
+    maxWorkers: 3,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'quick',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{live,browser}/**'],
+          testTimeout: 60_000,
+        },
+      },
+      { extends: true, test: { name: 'live', include: ['test/live/**/*.test.ts'], testTimeout: 240_000 } },
+    ],
+  },
+});
