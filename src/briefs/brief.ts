@@ -1,0 +1,105 @@
+// What a member is told of its job: as its first prompt, and again when its context has been compacted.
+import { headroomUsd } from '../budget/shares.ts';
+import { passOn, reviewBaseOf } from '../chart/attempt.ts';
+import type { Member, Objective, Seat } from '../chart/chart.ts';
+import { findMember, prerequisitesOf, roleOf, teamOf } from '../chart/tree.ts';
+import { scopeOf } from '../claims/claims.ts';
+import { bullets, clip, lines, oneLine, paragraphs, plain, present, quote } from '../text/prose.ts';
+import { formatUsd } from '../text/units.ts';
+import { stateOf } from '../views/state.ts';
+
+/** Context that is not the member's own task is cut to this. `org whoami <name>` has a report whole. */
+const MAX_CONTEXT = 6000;
+
+export function briefOf(seat: Seat): string {
+  const body = seat.member.review ? reviewBrief(seat) : workBrief(seat);
+  return plain(`org member: ${seat.member.name}\n${body}`);
+}
+
+/** Where it stands now, short enough to come before the brief in a hook's output. */
+export function standingOf(seat: Seat): string {
+  const { objective, member } = seat;
+  const team = teamOf(objective, member).map(
+    (hire) => `${hire.name} (${stateOf({ objective, member: hire })}): ${oneLine(hire.task, 60)}`,
+  );
+  return lines(
+    `You are ${member.name}, ${roleOf(objective, member)}, and you report to ${member.manager ?? 'the person'}.`,
+    `Budget: ${formatUsd(member.budgetUsd)}, of which ${formatUsd(Math.max(0, headroomUsd(objective, member)))} is left to you.`,
+    team.length > 0 && `Your team, already hired:\n${clip(bullets(team), 2500)}`,
+  );
+}
+
+function workBrief(seat: Seat): string {
+  const { objective, member } = seat;
+  const scope = scopeOf(objective, member);
+  const gate = objective.policy.verify.command;
+  const checks = present([
+    gate && `the gate (${gate}) passes`,
+    objective.policy.review.enabled && 'an independent reviewer accepts it',
+  ]);
+  return paragraphs(
+    member.task,
+    section('It is done when', bullets(member.criteria)),
+    section('Handover', member.handover),
+    member.task !== objective.text &&
+      section('The objective that this is part of', describeObjective(objective, member)),
+    ...prerequisitesOf(objective, member).map(({ name, report }) =>
+      section(`${name} came before you, and reported`, quote(clip(report?.text ?? '', MAX_CONTEXT))),
+    ),
+    section(
+      'Your place',
+      lines(
+        standingOf(seat),
+        scope && `Change only these paths: ${scope.join(', ')}`,
+        checks.length > 0
+          ? `Your work lands once ${checks.join(' and ')}.`
+          : 'No gate checks your work, so check it yourself.',
+        objective.base.gate === 'failed' &&
+          'The gate was failing when the objective began. Nothing lands until it passes.',
+        objective.deadline && `Everyone is stopped at ${new Date(objective.deadline.at).toISOString()}.`,
+      ),
+    ),
+  );
+}
+
+function reviewBrief({ objective, member }: Seat): string {
+  const author = findMember(objective, member.manager);
+  const attempt = author?.attempt;
+  if (!author || !attempt?.work) return 'This review has been called off. End your turn.';
+  const { work } = attempt;
+  const base = reviewBaseOf({ objective, member: author }, attempt, work);
+  const isWhole = author.manager === null && attempt.purpose === 'finish';
+  const pass = passOn(objective, work.tree);
+  const gate = objective.policy.verify.command;
+  const flags = [...work.flags, ...(isWhole ? objective.members.flatMap(({ warnings }) => warnings) : author.warnings)];
+  const earlier =
+    author.lastVerdict?.verdict === 'reject' ? [...author.lastVerdict.failed, ...author.lastVerdict.findings] : [];
+  return paragraphs(
+    `Review commit ${work.commit} by ${author.name}, which is checked out here. The change is: git diff ${base} HEAD`,
+    attempt.purpose === 'land' &&
+      'It is an early part of the task, to be built on. Judge what the report claims, not what is yet to come.',
+    isWhole && 'This is the whole result. Judge it against the objective.',
+    section('The task', quote(author.task)),
+    section('Its criteria', bullets(author.criteria)),
+    author.task !== objective.text && section('The objective that it is part of', describeObjective(objective, author)),
+    section("The author's report, which is a claim", quote(attempt.report)),
+    section(
+      'The gate',
+      gate
+        ? lines(`${gate} ${pass ? 'passed on this tree.' : 'was not run.'}`, pass?.summary && quote(pass.summary))
+        : 'There is none.',
+    ),
+    section('Look at these first', bullets([...new Set(flags)])),
+    section('The last review rejected it for', earlier.length > 0 ? quote(bullets(earlier)) : null),
+    `End with: org verdict accept|reject --commit ${work.commit}`,
+  );
+}
+
+function describeObjective(objective: Objective, member: Member): string {
+  const changes = objective.changes.filter((change) => change !== member.task).map((change) => `Then: ${change}`);
+  return quote([objective.text, ...changes].map((text) => clip(text, MAX_CONTEXT)).join('\n'));
+}
+
+export function section(heading: string, body: string | null): string | null {
+  return body ? `## ${heading}\n${body}` : null;
+}

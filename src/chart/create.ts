@@ -1,0 +1,69 @@
+import type { Chart, Member, Pulse, Tries, Turn } from './chart.ts';
+
+export function emptyChart(): Chart {
+  return { objectives: [], epoch: 0, supervisor: null, needsRaised: 0 };
+}
+
+type Terms = Pick<Member, 'name' | 'manager' | 'task' | 'criteria' | 'model' | 'budgetUsd' | 'reviewShare'>;
+
+export function newMember(terms: Terms & Partial<Member>, eventId: string, now: number): Member {
+  return {
+    after: [],
+    scope: [],
+    claims: [],
+    hiredAt: now,
+    lastEventId: eventId,
+    predecessor: null,
+    successor: null,
+    handover: null,
+    desk: terms.name,
+    workspace: null,
+    transcripts: [],
+    retiring: false,
+    ownUsd: 0,
+    spend: [],
+    mail: [],
+    read: [],
+    gate: null,
+    lastVerdict: null,
+    landings: 0,
+    warnings: [],
+    review: null,
+    ...unstarted(now),
+    ...terms,
+  };
+}
+
+/** The part of a member that starts afresh when its objective is continued. */
+export function unstarted(now: number) {
+  return {
+    phase: 'queued',
+    endedAt: null,
+    launch: null,
+    session: null,
+    turn: idleTurn(now),
+    budgetWarned: false,
+    report: null,
+    claim: null,
+    claimedDone: false,
+    question: null,
+    trouble: null,
+    pulse: freshPulse(now),
+    tries: noTries(),
+    retryAt: null,
+    denied: false,
+    attempt: null,
+  } satisfies Partial<Member>;
+}
+
+export function noTries(): Tries {
+  return { step: 0, wake: 0, crash: 0, fault: 0, gate: 0, conflict: 0, review: 0, overrun: 0 };
+}
+
+function idleTurn(now: number): Turn {
+  return { busy: false, since: now, questioned: false, lastMessage: '', backgroundTasks: 0, doing: null, repliedAt: 0 };
+}
+
+function freshPulse(now: number): Pulse {
+  return { lifeAt: now, signatures: [], repeats: 0, nudgedAt: null, extendedUntil: 0 };
+}

@@ -1,0 +1,177 @@
+import { spentUsd } from '../../budget/shares.ts';
+import { clashWithGlobs, settleAdvice } from '../../claims/claims.ts';
+import type { EventOf } from '../../events/events.ts';
+import { nameOf } from '../../events/fields.ts';
+import { noteLife } from '../../ladder/pulse.ts';
+import { clearTrouble, handTrouble, raiseTrouble, unansweredTrouble } from '../../ladder/trouble.ts';
+import { cancelOffers, post, withdraw } from '../../mail/post.ts';
+import { Refusal } from '../../refusal.ts';
+import { listSome, paragraphs, quote } from '../../text/prose.ts';
+import { exactUsd } from '../../text/units.ts';
+import { voidAttempt } from '../attempt.ts';
+import type { Member } from '../chart.ts';
+import { closeMember, tellManager } from '../close.ts';
+import { newMember } from '../create.ts';
+import { findMember, isOpen, openTeamOf, teamOf } from '../tree.ts';
+import { judgePaths, mustAfford } from './hire.ts';
+import { mustBeLive } from './objective.ts';
+import { mustBeBelow, mustBeOpen, mustNotReview, type Rules, type Scene, unless } from './rule.ts';
+import { settleClaim } from './turns.ts';
+
+type Type = `member.${'reported' | 'dismissed' | 'reassigned' | 'retired'}` | `paths.${'claimed' | 'released'}`;
+
+export const memberRules: Rules<Scene, Type> = {
+  'member.reported': {
+    judge: (scene, { kind }) =>
+      mustBeOpen(scene) ?? mustNotReview(scene.member) ?? (kind === 'done' ? mustBeAbleToFinish(scene) : undefined),
+    apply(scene, { kind, text, by }) {
+      const { objective, member } = scene;
+      const isRepeat = kind === 'blocked' && unansweredTrouble(member)?.text === text;
+      member.report = { kind, text, by };
+      member.claim = kind === 'done' || kind === 'failed' ? kind : null;
+      member.claimedDone ||= kind === 'done';
+      noteLife(scene);
+      withdraw(member, (mail) => mail.kind === 'nudge');
+      if (isRepeat) return;
+      if (kind !== 'progress') voidAttempt(scene);
+      clearTrouble(scene);
+      if (kind === 'blocked') raiseTrouble(scene, 'blocked', text);
+      const manager = findMember(objective, member.manager);
+      if (kind === 'progress' && manager) {
+        post(scene, manager, {
+          kind: 'note',
+          from: member.name,
+          text: `${member.name} reports progress:\n${quote(text)}`,
+        });
+      }
+      if (!member.turn.busy) settleClaim(scene);
+    },
+  },
+
+  'member.dismissed': {
+    judge: (scene, { by }) => mustBeBelow(scene, by) ?? mustBeOpen(scene),
+    apply(scene, { by, reason }) {
+      const { member } = scene;
+      closeMember(scene, 'stopped');
+      if (by === member.manager || member.review) return;
+      tellManager(scene, `was dismissed by ${nameOf(by)}`, reason && quote(reason));
+    },
+  },
+
+  'member.reassigned': {
+    judge(scene, { by, successor }) {
+      const { objective, member } = scene;
+      const refusal = mustBeLive(scene) ?? mustBeBelow(scene, by) ?? unless(!findMember(objective, successor));
+      if (refusal) return refusal;
+      if (member.review) return new Refusal('reviewer', `To replace a reviewer: org dismiss ${member.name}`);
+      return member.phase === 'failed' || member.phase === 'stopped' ? judgeRevival(scene) : mustBeOpen(scene);
+    },
+    apply: replaceMember,
+  },
+
+  'member.retired': {
+    apply({ member }) {
+      member.retiring = false;
+      member.tries.step = 0;
+      member.retryAt = null;
+      member.turn.busy = false;
+      if (member.session) member.session.live = false;
+    },
+  },
+
+  'paths.claimed': {
+    judge(scene, { paths }) {
+      const { objective, member } = scene;
+      const clash = clashWithGlobs(objective, member, paths);
+      const taken = clash && `${clash.owner.name} has claimed ${clash.glob}. ${settleAdvice(member, clash)}`;
+      return mustBeOpen(scene) ?? mustNotReview(member) ?? (taken ? new Refusal('claimed', taken) : undefined);
+    },
+    apply({ member }, { paths }) {
+      member.claims = [...new Set([...member.claims, ...paths])];
+    },
+  },
+
+  'paths.released': {
+    judge({ member }, { paths }) {
+      const unheld = paths.find((glob) => !member.claims.includes(glob));
+      if (unheld === undefined) return undefined;
+      const held = member.claims.join(', ') || 'nothing';
+      return new Refusal(
+        'not-claimed',
+        `${member.name} holds ${held}, not ${unheld}. Release a claim as it is written, then claim the parts to keep.`,
+      );
+    },
+    apply({ member }, { paths }) {
+      member.claims = member.claims.filter((glob) => !paths.includes(glob));
+    },
+  },
+};
+
+function mustBeAbleToFinish({ objective, member }: Scene): Refusal | undefined {
+  if (member.phase !== 'working') {
+    return new Refusal('not-started', `${member.name} has not started. To drop it: org dismiss ${member.name}`);
+  }
+  const open = openTeamOf(objective, member).map(({ name }) => name);
+  if (open.length === 0) return undefined;
+  return new Refusal(
+    'team-open',
+    `You are not done while your team is open: ${listSome(open)}. End your turn and you will be woken, or org dismiss whom you no longer need.`,
+  );
+}
+
+/** An ended member has returned its money and its claims, so its replacement must win them again. */
+function judgeRevival(scene: Scene): Refusal | undefined {
+  const { objective, member } = scene;
+  const manager = findMember(objective, member.manager);
+  if (!manager) return unless(false);
+  return (
+    mustBeOpen({ ...scene, member: manager }) ??
+    unless(!manager.attempt && !manager.claim) ??
+    judgePaths(objective, member) ??
+    mustAfford(objective, manager, exactUsd(member.budgetUsd - spentUsd(objective, member)))
+  );
+}
+
+function replaceMember(scene: Scene, event: EventOf<'member.reassigned'>): void {
+  const { objective, member, eventId, now } = scene;
+  const { manager, task, criteria, reviewShare, after, scope, claims, desk, workspace, warnings, lastVerdict } = member;
+  const name = event.successor;
+  const team = teamOf(objective, member);
+  for (const hire of team) hire.manager = name;
+  cancelOffers(member);
+
+  const budgetUsd = Math.max(0, exactUsd(member.budgetUsd - spentUsd(objective, member)));
+  const terms = { name, manager, task, criteria, model: event.model, budgetUsd, reviewShare };
+  const inherited = { after, scope, claims, desk, workspace, warnings, lastVerdict, predecessor: member.name };
+  const mail = member.mail.filter(({ kind }) => kind !== 'nudge' && kind !== 'notice');
+  const successor = newMember({ ...terms, ...inherited, mail, handover: handoverNote(member, event) }, eventId, now);
+  objective.members.push(successor);
+  member.successor = name;
+  closeMember(scene, 'replaced');
+
+  for (const other of objective.members.filter(isOpen)) {
+    if (other.question?.to === member.name) other.question.to = name;
+    if (other.trouble?.owner !== member.name) continue;
+    other.trouble.owner = name;
+    if (!other.trouble.answered) handTrouble({ ...scene, member: other }, name);
+  }
+  const boss = findMember(objective, manager);
+  if (!boss || boss.name === event.by) return;
+  post(scene, boss, {
+    kind: 'note',
+    from: event.by,
+    text: `${member.name} was reassigned. Its task is now ${name}'s.`,
+  });
+}
+
+function handoverNote(member: Member, { note, digest }: EventOf<'member.reassigned'>): string {
+  const { name, report, trouble } = member;
+  const isTold = trouble?.kind === 'stalled' || trouble?.text === report?.text;
+  return paragraphs(
+    `You take over from ${name}. Its work so far is in your worktree: read git log and git status first.`,
+    note && `The note from whoever reassigned it:\n${quote(note)}`,
+    report && `Its last report (${report.kind}):\n${quote(report.text)}`,
+    trouble && !isTold && `What stopped it:\n${quote(trouble.text)}`,
+    digest && `What it did last:\n${quote(digest)}`,
+  );
+}

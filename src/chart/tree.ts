@@ -1,0 +1,101 @@
+// Who stands where. Role is position.
+import { PERSON } from '../events/fields.ts';
+import type { Chart, Member, Objective } from './chart.ts';
+
+export const EXECUTIVE = 'exec';
+
+export type Role = 'executive' | 'manager' | 'staff' | 'reviewer';
+
+export function findObjective(chart: Chart, id: string): Objective | undefined {
+  return chart.objectives.find((objective) => objective.id === id);
+}
+
+export function findMember(objective: Objective, name: string | null): Member | undefined {
+  return objective.members.find((member) => member.name === name);
+}
+
+/** The member who has this name's job now, following replacements. */
+export function holderOf(objective: Objective, name: string): Member | undefined {
+  const member = findMember(objective, name);
+  return member?.successor ? holderOf(objective, member.successor) : member;
+}
+
+export function executiveOf(objective: Objective): Member {
+  const executive = holderOf(objective, EXECUTIVE);
+  if (!executive) throw new Error(`Objective ${objective.id} has no Executive.`);
+  return executive;
+}
+
+export function isLive(objective: Objective): boolean {
+  return objective.state === 'running' || objective.state === 'paused';
+}
+
+/** It still gives the supervisor something to do. */
+export function isOutstanding(objective: Objective): boolean {
+  return isLive(objective) || objective.landing !== null || objective.members.some((member) => member.retiring);
+}
+
+export function isOpen({ phase }: Member): boolean {
+  return phase === 'queued' || phase === 'starting' || phase === 'working';
+}
+
+/** Its hires and its reviewers. */
+export function childrenOf(objective: Objective, member: Member): Member[] {
+  return objective.members.filter((other) => other.manager === member.name);
+}
+
+export function teamOf(objective: Objective, member: Member): Member[] {
+  return childrenOf(objective, member).filter((child) => !child.review);
+}
+
+export function openTeamOf(objective: Objective, member: Member): Member[] {
+  return teamOf(objective, member).filter(isOpen);
+}
+
+export function reviewersOf(objective: Objective, member: Member): Member[] {
+  return childrenOf(objective, member).filter((child) => child.review);
+}
+
+/** Depth first, so each member comes before its own team. */
+export function descendantsOf(objective: Objective, member: Member): Member[] {
+  return childrenOf(objective, member).flatMap((child) => [child, ...descendantsOf(objective, child)]);
+}
+
+/** Nearest first. */
+export function ancestorsOf(objective: Objective, member: Member): Member[] {
+  const manager = findMember(objective, member.manager);
+  return manager ? [manager, ...ancestorsOf(objective, manager)] : [];
+}
+
+/** Whether `actor`, a member's name or the person, is above `member`. */
+export function isAbove(objective: Objective, actor: string, member: Member): boolean {
+  return actor === PERSON || ancestorsOf(objective, member).some((ancestor) => ancestor.name === actor);
+}
+
+export function prerequisitesOf(objective: Objective, member: Member): Member[] {
+  return member.after.flatMap((name) => holderOf(objective, name) ?? []);
+}
+
+export function roleOf(objective: Objective, member: Member): Role {
+  if (member.review) return 'reviewer';
+  if (member.manager === null) return 'executive';
+  return teamOf(objective, member).length > 0 ? 'manager' : 'staff';
+}
+
+export function hasLandedBelow(objective: Objective, member: Member): boolean {
+  return descendantsOf(objective, member).some((other) => other.landings > 0);
+}
+
+/** The first of `<stem>-<from>`, `<stem>-<from + 1>`, … that nobody has. */
+export function freeName(objective: Objective, stem: string, from: number): string {
+  const name = `${stem}-${from}`;
+  return findMember(objective, name) ? freeName(objective, stem, from + 1) : name;
+}
+
+export function resultBranch(objective: Pick<Objective, 'id'>): string {
+  return `org/${objective.id}/result`;
+}
+
+export function workBranch(objective: Objective, member: Member): string {
+  return `org/${objective.id}/work/${member.name}`;
+}

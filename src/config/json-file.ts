@@ -1,0 +1,43 @@
+// JSON that a person has written, with errors that say where and what to do.
+import { readFileSync, statSync } from 'node:fs';
+import * as v from 'valibot';
+import { messageOf, Refusal } from '../refusal.ts';
+import { oneLine } from '../text/prose.ts';
+import { MAX_CONFIG_BYTES } from './limits.ts';
+
+export function readJsonFile<T>(path: string, schema: v.GenericSchema<unknown, T>): T {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new Refusal('bad-file', `${path} is not a file. Check the path.`);
+  if (stats.size > MAX_CONFIG_BYTES)
+    throw new Refusal('too-long', `${path} is larger than 1 MB. Check that it is the right file.`);
+  return parseJson(new TextDecoder().decode(readFileSync(path)), schema, path);
+}
+
+export function parseJson<T>(text: string, schema: v.GenericSchema<unknown, T>, source: string): T {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (cause) {
+    const position = /position (\d+)/.exec(messageOf(cause))?.[1];
+    const line = position === undefined ? '' : ` on line ${text.slice(0, Number(position)).split('\n').length}`;
+    const fix = 'Save it as UTF-8 JSON (not UTF-16), with straight double quotes and no comments or trailing commas.';
+    throw new Refusal('bad-json', `${source} is not valid JSON${line}: ${oneLine(messageOf(cause), 120)}. ${fix}`, {
+      cause,
+    });
+  }
+  if (Array.isArray(value)) throw new Refusal('bad-value', `${source} is a list. Make it one object: { … }`);
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (result.success) return result.output;
+  throw new Refusal('bad-value', `${source}: ${describeIssue(result.issues[0])}`);
+}
+
+/** Each schema's message is the form that it expects. */
+function describeIssue(issue: v.BaseIssue<unknown>): string {
+  const place = oneLine(v.getDotPath(issue) ?? '', 80);
+  const last = issue.path?.at(-1);
+  const keys = issue.message.replace('an object with the keys ', '');
+  if (issue.expected === 'never') return `unknown key "${place}". Remove it, or use one of: ${keys}.`;
+  if (last?.origin === 'key') return `"${place}" is missing. Add it.`;
+  const found = oneLine(JSON.stringify(last ? last.value : issue.input) ?? 'nothing', 60);
+  return `${place ? `"${place}"` : 'the whole of it'} is ${found}. Make it ${issue.message}.`;
+}

@@ -1,0 +1,159 @@
+// `org.json`. org.schema.json is generated from this, and a test keeps them the same.
+import * as v from 'valibot';
+import { isRule, PERMISSION_MODES, RULE_FORM } from '../harness/permissions.ts';
+import { AMOUNT_FORM, DURATION_FORM, MODEL_FORM, MODEL_NAME, parseDuration, parseUsd } from '../text/units.ts';
+
+export const DEFAULT_GATE = './verify.sh';
+
+export const Amount = v.pipe(
+  v.union([v.number(), v.string()], AMOUNT_FORM),
+  v.transform((value) => parseUsd(value)),
+  v.number(AMOUNT_FORM),
+);
+
+const Duration = v.pipe(v.string(DURATION_FORM), v.transform(parseDuration), v.number(DURATION_FORM));
+export const Model = v.pipe(v.string(MODEL_FORM), v.trim(), v.regex(MODEL_NAME, MODEL_FORM));
+const Command = v.nullable(
+  v.pipe(v.string('a shell command, or null'), v.trim(), v.nonEmpty('a shell command, or null')),
+);
+
+const PATH_FORM = 'a path inside the repository, such as ".env"';
+const Path = v.pipe(
+  v.string(PATH_FORM),
+  v.transform((path) =>
+    path
+      .trim()
+      .replaceAll('\\', '/')
+      .replace(/^\.\/|\/$/g, ''),
+  ),
+  v.check((path) => !/^$|^\.$|^[/~]|^\w:|(^|\/)(\.\.|\.git|\.org)(\/|$)/.test(path), PATH_FORM),
+);
+
+const RATE_FORM = 'dollars per million tokens';
+const Rate = v.pipe(v.number(RATE_FORM), v.minValue(0, RATE_FORM));
+const Rates = v.strictTuple([Rate, Rate, Rate, Rate, Rate]);
+const Price = v.pipe(
+  v.union(
+    [
+      v.strictObject({
+        input: Rate,
+        output: Rate,
+        cacheRead: v.optional(Rate),
+        cacheWrite5m: v.optional(Rate),
+        cacheWrite1h: v.optional(Rate),
+      }),
+      Rates,
+      v.strictObject({ prices: Rates }),
+    ],
+    `${RATE_FORM}, such as {"input": 3, "output": 15, "cacheRead": 0.3}`,
+  ),
+  v.transform((price) => {
+    const named =
+      'input' in price
+        ? [price.input, price.output, price.cacheRead, price.cacheWrite5m, price.cacheWrite1h]
+        : undefined;
+    const [input = 0, output = 0, cacheRead = input / 10, cacheWrite5m = input * 1.25, cacheWrite1h = input * 2] =
+      named ?? ('prices' in price ? price.prices : Object.values(price));
+    return { input, output, cacheRead, cacheWrite5m, cacheWrite1h };
+  }),
+);
+
+function whole(least: number, most: number) {
+  const form = `a whole number from ${least} to ${most}`;
+  return v.pipe(v.number(form), v.integer(form), v.minValue(least, form), v.maxValue(most, form));
+}
+
+export function list<S extends v.GenericSchema>(item: S) {
+  return v.array(item, 'a list');
+}
+
+/** An object whose message names its keys, for when it is given another. */
+export function section<Entries extends v.ObjectEntries>(entries: Entries) {
+  const form = `an object with the keys ${Object.keys(entries).join(', ')}`;
+  return v.strictObject(entries, form);
+}
+
+function key<S extends v.GenericSchema, const D extends v.Default<S, undefined>>(
+  schema: S,
+  fallback: D,
+  description: string,
+) {
+  return v.pipe(v.optional(schema, fallback), v.description(description));
+}
+
+const Models = section({
+  executive: key(Model, 'opus', 'The model of the Executive.'),
+  member: key(Model, 'sonnet', 'The model of a hire with no --model.'),
+  reviewer: key(Model, 'sonnet', 'The model of reviewers.'),
+});
+
+const Limits = section({
+  running: key(whole(1, 200), 6, 'How many turns may be running before a first launch has to queue.'),
+  members: key(whole(0, 1000), 40, 'How many hires one objective may make.'),
+  depth: key(whole(1, 20), 4, 'How many levels there may be, the Executive being the first.'),
+});
+
+const Ladder = section({
+  quiet: key(Duration, '5m', 'How long a member may show no sign of life before it is nudged.'),
+  grace: key(Duration, '2m', 'How long after the nudge its manager is woken.'),
+});
+
+const Permissions = section({
+  mode: key(
+    v.picklist(PERMISSION_MODES, `one of ${PERMISSION_MODES.join(', ')}`),
+    'acceptEdits',
+    "Claude Code's permission mode.",
+  ),
+  allow: key(
+    list(v.pipe(v.string(RULE_FORM), v.trim(), v.check(isRule, RULE_FORM))),
+    [],
+    'Claude Code rules, on top of org, local git and the build and test commands.',
+  ),
+});
+
+const Workspace = section({
+  setup: key(Command, null, 'Run in every checkout. Detected from the lockfile when null.'),
+  copy: key(list(Path), [], 'Ignored files, such as .env, to copy into every checkout.'),
+});
+
+const Verify = section({
+  command: key(Command, DEFAULT_GATE, 'The gate. Null means none, and an unproven result.'),
+  timeout: key(Duration, '10m', 'A gate that takes longer has failed.'),
+  attempts: key(whole(0, 20), 3, 'How often a member is sent back before it is blocked.'),
+  flakyRetries: key(whole(0, 10), 0, 'How often a failed gate is run again. A pass on a retry is flagged.'),
+  concurrency: key(whole(1, 64), 2, 'How many gates run at once.'),
+});
+
+const Review = section({
+  enabled: key(v.boolean('true or false'), true, 'Whether an independent reviewer must accept each commit.'),
+  rounds: key(whole(1, 20), 3, 'How many rejections block a task.'),
+});
+
+const GitHub = section({
+  repository: key(v.nullable(v.string('"owner/name", or null')), null, 'The GitHub repository, as owner/name.'),
+});
+
+export const Config = section({
+  $schema: v.optional(v.string()),
+  budget: key(Amount, 10, 'Dollars for one objective, at list prices.'),
+  models: v.optional(Models, {}),
+  limits: v.optional(Limits, {}),
+  ladder: v.optional(Ladder, {}),
+  permissions: v.optional(Permissions, {}),
+  workspace: v.optional(Workspace, {}),
+  verify: v.optional(Verify, {}),
+  review: v.optional(Review, {}),
+  providers: key(
+    list(v.literal('claude', '"claude", the only provider in this release')),
+    ['claude'],
+    'The agents that members run on.',
+  ),
+  github: v.optional(GitHub, {}),
+  notify: key(v.null('null: this release sends no notifications'), null, 'Reserved.'),
+  prices: key(
+    v.record(v.string(), Price, 'an object from model name to price'),
+    {},
+    'Prices by model, in dollars per million tokens.',
+  ),
+});
+export type Config = v.InferOutput<typeof Config>;

@@ -1,0 +1,197 @@
+// The journal's vocabulary. docs/journal.md says what each event means.
+import * as v from 'valibot';
+import {
+  aboutMember,
+  aboutObjective,
+  envelope,
+  instant,
+  optionalText,
+  stamp,
+  text,
+  texts,
+  type Unstamped,
+  usd,
+} from './fields.ts';
+import { Policy } from './policy.ts';
+
+export const ReportKind = v.picklist(['progress', 'done', 'blocked', 'failed']);
+export type ReportKind = v.InferOutput<typeof ReportKind>;
+
+const FaultKind = v.picklist(['account-limit', 'model-limit', 'transient', 'billing', 'login', 'context', 'model']);
+export type FaultKind = v.InferOutput<typeof FaultKind>;
+
+const TroubleKind = v.picklist([
+  'blocked',
+  'unverified',
+  'stalled',
+  'exhausted',
+  'prerequisite',
+  'broken',
+  'model',
+  'billing',
+  'login',
+]);
+export type TroubleKind = v.InferOutput<typeof TroubleKind>;
+
+const CutReason = v.picklist(['budget', 'pause', 'permissions']);
+export type CutReason = v.InferOutput<typeof CutReason>;
+
+export const SpendRow = v.object({
+  model: text,
+  kind: v.picklist(['turns', 'subagents', 'compaction']),
+  tokens: v.object({ input: v.number(), output: v.number(), cacheRead: v.number(), cacheWrite: v.number() }),
+  usd,
+  /** False when the model has no known price, and `usd` is at the highest known rate. */
+  priced: v.boolean(),
+});
+export type SpendRow = v.InferOutput<typeof SpendRow>;
+
+function define<const Base extends v.ObjectEntries>(base: Base) {
+  return <const Type extends string, const Fields extends v.ObjectEntries>(type: Type, fields: Fields) =>
+    v.object({ ...stamp, type: v.literal(type), ...base, ...fields });
+}
+
+const chartEvent = define(envelope);
+const objectiveEvent = define(aboutObjective);
+const memberEvent = define(aboutMember);
+
+const by = text;
+const attempt = text;
+const commit = text;
+const tree = text;
+
+const CHART_EVENTS = [
+  chartEvent('supervisor.started', { term: v.number(), pid: v.number() }),
+  chartEvent('supervisor.stopped', {}),
+  chartEvent('request.refused', { request: text, code: text, text }),
+  objectiveEvent('objective.started', {
+    text,
+    criteria: texts,
+    budgetUsd: usd,
+    reviewShare: v.number(),
+    base: v.object({ commit, tree, branch: optionalText, gate: v.picklist(['passed', 'failed', 'none']) }),
+    policy: Policy,
+    checkout: text,
+    home: text,
+    account: text,
+    deadline: v.nullable(instant),
+    warnings: texts,
+  }),
+];
+
+const OBJECTIVE_EVENTS = [
+  objectiveEvent('objective.continued', { text, criteria: texts, addedUsd: usd, deadline: v.nullable(instant) }),
+  objectiveEvent('objective.paused', {}),
+  objectiveEvent('objective.resumed', {}),
+  objectiveEvent('objective.stopped', { by, reason: text }),
+  objectiveEvent('deadline.neared', {}),
+  objectiveEvent('permission.granted', { rule: text }),
+  objectiveEvent('member.hired', {
+    member: text,
+    manager: text,
+    by,
+    task: text,
+    criteria: texts,
+    model: text,
+    budgetUsd: usd,
+    reviewShare: v.number(),
+    paths: texts,
+    after: texts,
+  }),
+];
+
+const MEMBER_EVENTS = [
+  memberEvent('member.reported', { kind: ReportKind, text, by: v.picklist(['member', 'hook']) }),
+  memberEvent('member.dismissed', { by, reason: text }),
+  memberEvent('member.reassigned', { by, successor: text, model: text, note: text, digest: text }),
+  memberEvent('member.retired', { commit: optionalText }),
+  memberEvent('paths.claimed', { paths: texts }),
+  memberEvent('paths.released', { paths: texts }),
+
+  memberEvent('launch.requested', {}),
+  memberEvent('workspace.prepared', { port: v.number(), tip: commit }),
+  memberEvent('workspace.synced', { tip: commit, conflicts: texts, setupFailure: optionalText }),
+  memberEvent('launch.accepted', { handle: text }),
+  memberEvent('step.failed', { step: text, text, retry: v.boolean() }),
+  memberEvent('session.started', {
+    session: text,
+    pid: v.number(),
+    transcript: text,
+    cause: v.picklist(['launch', 'resume', 'reset']),
+  }),
+  memberEvent('session.ended', { pid: v.number(), reason: text }),
+
+  memberEvent('turn.started', {}),
+  memberEvent('turn.questioned', { lastMessage: text }),
+  memberEvent('turn.ended', { lastMessage: text, backgroundTasks: v.number() }),
+  memberEvent('turn.cut', { reason: CutReason, ended: v.boolean() }),
+  memberEvent('turn.failed', { fault: FaultKind, text }),
+  memberEvent('tool.started', { doing: text, subagent: v.boolean() }),
+  memberEvent('tools.finished', { signature: text }),
+  memberEvent('permission.denied', { what: text, rule: text }),
+
+  memberEvent('mail.sent', { from: text, text, ask: v.boolean(), answers: optionalText }),
+  memberEvent('mail.offered', { mail: texts, via: v.picklist(['bell', 'resume']) }),
+  memberEvent('mail.delivered', { mail: texts }),
+
+  memberEvent('tree.changed', {}),
+  memberEvent('member.nudged', { by, reason: v.picklist(['quiet', 'loop', 'asked']), text }),
+  memberEvent('member.extended', { by, until: instant }),
+  memberEvent('trouble.raised', { kind: TroubleKind, text }),
+  memberEvent('trouble.escalated', { trouble: text }),
+  memberEvent('trouble.cleared', { trouble: text }),
+
+  memberEvent('spend.metered', { usd, rows: v.array(SpendRow) }),
+  memberEvent('budget.warned', {}),
+  memberEvent('budget.granted', { by, usd }),
+
+  memberEvent('land.requested', { text }),
+  memberEvent('work.committed', { attempt, commit, tree, base: commit, changedFiles: v.number(), flags: texts }),
+  memberEvent('gate.ran', {
+    attempt,
+    stage: v.picklist(['commit', 'merge']),
+    commit,
+    tree,
+    passed: v.boolean(),
+    runs: v.number(),
+    ms: v.number(),
+    outcome: text,
+    tail: text,
+    log: text,
+  }),
+  memberEvent('work.returned', { attempt, reason: v.picklist(['scope', 'conflict', 'review']), text }),
+  memberEvent('review.requested', { attempt, reviewer: text, budgetUsd: usd }),
+  memberEvent('verdict.given', {
+    verdict: v.picklist(['accept', 'reject']),
+    commit,
+    passed: texts,
+    failed: texts,
+    findings: texts,
+  }),
+  memberEvent('review.ended', { reason: text }),
+  memberEvent('work.merged', { attempt, onto: commit, commit, tree }),
+  memberEvent('landing.started', { attempt }),
+  memberEvent('landing.abandoned', { reason: optionalText }),
+  memberEvent('work.landed', { commit }),
+  memberEvent('work.accepted', { attempt }),
+];
+
+export type ChartEvent = v.InferOutput<(typeof CHART_EVENTS)[number]>;
+export type ObjectiveEvent = v.InferOutput<(typeof OBJECTIVE_EVENTS)[number]>;
+export type MemberEvent = v.InferOutput<(typeof MEMBER_EVENTS)[number]>;
+export type OrgEvent = ChartEvent | ObjectiveEvent | MemberEvent;
+export type EventOf<Type extends OrgEvent['type']> = Extract<OrgEvent, { type: Type }>;
+export type Draft = Unstamped<OrgEvent>;
+
+const SCHEMAS = new Map<unknown, v.GenericSchema<unknown, OrgEvent>>(
+  [...CHART_EVENTS, ...OBJECTIVE_EVENTS, ...MEMBER_EVENTS].map((schema) => [schema.entries.type.literal, schema]),
+);
+
+export const EVENT_TYPES = [...SCHEMAS.keys()];
+
+/** The event in a parsed journal line, or undefined if it is not one of ours. */
+export function parseEvent(line: object): OrgEvent | undefined {
+  const schema = 'type' in line ? SCHEMAS.get(line.type) : undefined;
+  const result = schema && v.safeParse(schema, line);
+  return result?.success ? result.output : undefined;
+}

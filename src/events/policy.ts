@@ -1,0 +1,32 @@
+import * as v from 'valibot';
+
+/** Dollars per million tokens. */
+export const Price = v.object({
+  input: v.number(),
+  output: v.number(),
+  cacheRead: v.number(),
+  cacheWrite5m: v.number(),
+  cacheWrite1h: v.number(),
+});
+export type Price = v.InferOutput<typeof Price>;
+
+/** `org.json` with its defaults and detections filled in: what the person approved, recorded once at the start. */
+export const Policy = v.object({
+  models: v.object({ executive: v.string(), member: v.string(), reviewer: v.string() }),
+  limits: v.object({ running: v.number(), members: v.number(), depth: v.number() }),
+  ladder: v.object({ quietMs: v.number(), graceMs: v.number() }),
+  permissions: v.object({ mode: v.string(), allow: v.array(v.string()) }),
+  workspace: v.object({ setup: v.nullable(v.string()), copy: v.array(v.string()) }),
+  verify: v.object({
+    /** Null when there is no gate, which makes the result unproven. */
+    command: v.nullable(v.string()),
+    timeoutMs: v.number(),
+    attempts: v.number(),
+    flakyRetries: v.number(),
+    concurrency: v.number(),
+  }),
+  review: v.object({ enabled: v.boolean(), rounds: v.number() }),
+  prices: v.record(v.string(), Price),
+  maxUsagePercent: v.nullable(v.number()),
+});
+export type Policy = v.InferOutput<typeof Policy>;

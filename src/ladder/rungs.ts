@@ -1,0 +1,81 @@
+// The clock's part of the ladder. It catches silence and loops; judging them is left to a manager.
+import { canTakeTurn, hasMailToRead, isMoving, isWaiting } from '../chart/activity.ts';
+import type { Member, Objective, Seat, Trouble } from '../chart/chart.ts';
+import { findMember, teamOf } from '../chart/tree.ts';
+import { ORG } from '../events/fields.ts';
+import { type Action, record, step } from '../schedule/action.ts';
+import { oneLine } from '../text/prose.ts';
+import { formatDuration } from '../text/units.ts';
+import { unansweredTrouble } from './trouble.ts';
+
+const LOOP_REPEATS = 5;
+
+export interface Clock {
+  now: number;
+  /** Time before this was spent asleep or paused. */
+  from: number;
+}
+
+export function isOnLadder(seat: Seat): boolean {
+  const { member } = seat;
+  const isHeld = unansweredTrouble(member) || isWaiting(seat) || member.retryAt !== null;
+  const isAboutToWake = !member.turn.busy && hasMailToRead(member) && member.pulse.nudgedAt === null;
+  return member.phase === 'working' && !member.review && !member.attempt && !isHeld && !isAboutToWake;
+}
+
+/** The rung that is due for one member, if any. Safe to ask at any time, any number of times. */
+export function nextRung(seat: Seat, { now, from }: Clock): Action | undefined {
+  const { lifeAt, nudgedAt, repeats, extendedUntil } = seat.member.pulse;
+  const { quietMs, graceMs } = seat.objective.policy.ladder;
+  if (!isOnLadder(seat) || now < extendedUntil) return undefined;
+  if (nudgedAt !== null) return now >= Math.max(nudgedAt, from) + graceMs ? step(seat, 'stall') : undefined;
+  if (repeats >= LOOP_REPEATS) {
+    const text = `you have made the same call with the same result ${repeats} times running.`;
+    return record(seat, { type: 'member.nudged', by: ORG, reason: 'loop', text });
+  }
+  const quietForMs = now - Math.max(lifeAt, from);
+  if (quietForMs < quietMs) return undefined;
+  const text = `nothing new has come from you for ${formatDuration(quietForMs)}.`;
+  return record(seat, { type: 'member.nudged', by: ORG, reason: 'quiet', text });
+}
+
+/** Moves a trouble or a question that nobody has answered one level up. */
+export function nextClimb(seat: Seat, clock: Clock): Action | undefined {
+  const { objective, member } = seat;
+  const trouble = unansweredTrouble(member);
+  if (trouble) {
+    const dueAt = climbsAt(seat, trouble, clock.from);
+    return dueAt !== null && clock.now >= dueAt
+      ? record(seat, { type: 'trouble.escalated', trouble: trouble.id })
+      : undefined;
+  }
+  const { question } = member;
+  const asked = question && findMember(objective, question.to);
+  if (!question || !asked || (asked.name === member.manager && hasPassedOn(asked, question.at))) return undefined;
+  if (clock.now < Math.max(question.at, clock.from, member.pulse.extendedUntil) + patienceMs(objective))
+    return undefined;
+  const text = `It asked ${question.to} and has had no reply: ${oneLine(question.text, 2000)}`;
+  return record(seat, { type: 'trouble.raised', kind: 'blocked', text });
+}
+
+/** When the trouble will leave its owner. Null if it is the person's, or while its owner is seeing to it. */
+export function climbsAt({ objective, member }: Seat, trouble: Trouble, clockFrom: number): number | null {
+  const owner = findMember(objective, trouble.owner);
+  if (!owner) return null;
+  const isUnfit = owner.trouble && !canTakeTurn({ objective, member: owner });
+  if (isUnfit) return 0;
+  const helpers = teamOf(objective, owner).filter((hire) => hire !== member && hire.hiredAt > trouble.raisedAt);
+  if (hasPassedOn(owner, trouble.raisedAt) || helpers.some((hire) => isMoving({ objective, member: hire })))
+    return null;
+  const since = Math.max(trouble.ownedSince, clockFrom, ...helpers.map((hire) => hire.endedAt ?? 0));
+  return Math.max(since + patienceMs(objective), member.pulse.extendedUntil);
+}
+
+/** It has since asked for help itself, and that has a deadline of its own. */
+function hasPassedOn(owner: Member, since: number): boolean {
+  return (unansweredTrouble(owner)?.raisedAt ?? owner.question?.at ?? -1) >= since;
+}
+
+function patienceMs({ policy: { ladder } }: Objective): number {
+  return ladder.quietMs + ladder.graceMs;
+}

@@ -1,0 +1,50 @@
+// Putting mail in a member's box, as part of the fold: the event and its notice can never come apart.
+import type { Mail, MailKind, Member } from '../chart/chart.ts';
+import type { ChartScene } from '../chart/rules/rule.ts';
+import { isOpen } from '../chart/tree.ts';
+import { ORG } from '../events/fields.ts';
+
+/** Older notes and read mail are still in `org log`. */
+const MAX_KEPT = 100;
+const CARRY_ON = 'Carry on with your task from where you were.';
+
+interface Letter {
+  kind: MailKind;
+  from: string;
+  text: string;
+  next?: string | null;
+}
+
+export function post({ eventId, now }: ChartScene, to: Member, { next = null, ...letter }: Letter): void {
+  if (!isOpen(to)) return;
+  const siblings = to.mail.filter((mail) => mail.id.startsWith(eventId)).length;
+  to.mail.push({ id: siblings ? `${eventId}.${siblings}` : eventId, at: now, next, offer: null, ...letter });
+  const surplus = to.mail.filter((mail) => mail.kind === 'note').slice(0, -MAX_KEPT);
+  withdraw(to, (mail) => surplus.includes(mail));
+}
+
+export function notify(scene: ChartScene, to: Member, text: string, next?: string): void {
+  post(scene, to, { kind: 'notice', from: ORG, text, next });
+}
+
+/** Wakes a member whose turn was cut short, as soon as it may take another. */
+export function askToCarryOn(scene: ChartScene, member: Member, why: string): void {
+  withdraw(member, (mail) => mail.next === CARRY_ON);
+  notify(scene, member, why, CARRY_ON);
+}
+
+export function withdraw(member: Member, isStale: (mail: Mail) => boolean): void {
+  member.mail = member.mail.filter((mail) => !isStale(mail));
+}
+
+export function markDelivered(member: Member, ids: string[]): Mail[] {
+  const delivered = member.mail.filter((mail) => ids.includes(mail.id));
+  withdraw(member, (mail) => delivered.includes(mail));
+  member.read = [...member.read, ...delivered].slice(-MAX_KEPT);
+  return delivered;
+}
+
+/** Whatever was offered will be offered again. If the old offer still arrives, it is turned away. */
+export function cancelOffers(member: Member, via?: 'bell'): void {
+  for (const mail of member.mail) if (!via || mail.offer?.via === via) mail.offer = null;
+}

@@ -1,0 +1,120 @@
+// What is due now, from the present state alone. Lost or doubled wake-ups and restarts need no special code.
+import { type Access, accessTo } from '../account/machine.ts';
+import type { Chart, Objective, Seat } from '../chart/chart.ts';
+import { isLive, isOpen, isOutstanding } from '../chart/tree.ts';
+import { ORG } from '../events/fields.ts';
+import { type Clock, nextClimb, nextRung } from '../ladder/rungs.ts';
+import { nextWake } from '../mail/wake.ts';
+import { type Action, keyOf, type Observations, record, step } from './action.ts';
+import { nextHold } from './holds.ts';
+import { freeSlots, LAUNCH_TIME_MS, mayLaunch } from './launch.ts';
+import { nextProofStep, nextReviewEnd } from './proof.ts';
+
+/** At most one action for each member. Ask again once they have been recorded or begun. */
+export function decide(chart: Chart, observations: Observations, now: number): Action[] {
+  return chart.objectives.filter(isOutstanding).flatMap((objective) => decideObjective(objective, observations, now));
+}
+
+interface Round {
+  observations: Observations;
+  now: number;
+  access: Access;
+  /** Undefined while paused, when no deadline runs. */
+  clock: Clock | undefined;
+  /** What this round may still hand out. */
+  left: { slots: number; gates: number };
+}
+
+function decideObjective(objective: Objective, observations: Observations, now: number): Action[] {
+  const access = accessTo(observations.machine, objective.account, now);
+  const overall = nextForObjective(objective, access, now);
+  if (overall) return [overall];
+
+  const isTicking = objective.state === 'running' && access.is === 'open';
+  const clock = isTicking
+    ? { now, from: Math.max(objective.clockFrom, observations.awakeSince, access.since) }
+    : undefined;
+  const seats = objective.members.map((member) => ({ objective, member }));
+  const gatesRunning = seats.filter((seat) => observations.running.get(keyOf(seat)) === 'gate').length;
+  const left = { slots: freeSlots(objective), gates: objective.policy.verify.concurrency - gatesRunning };
+  const round = { observations, now, access, clock, left };
+  // Reviewers first, so that finished work does not queue behind work that has not begun.
+  return seats
+    .filter((seat) => !observations.running.has(keyOf(seat)))
+    .sort((a, b) => Number(!a.member.review) - Number(!b.member.review))
+    .flatMap((seat) => nextForMember(seat, round) ?? []);
+}
+
+function nextForObjective(objective: Objective, access: Access, now: number): Action | undefined {
+  const { id, deadline, members, account } = objective;
+  if (access.is === 'ajar' && members.some(({ turn }) => turn.repliedAt >= access.since)) {
+    return { do: 'record-machine', event: { type: 'account.resumed', account, by: null } };
+  }
+  if (!deadline || !isLive(objective)) return undefined;
+  if (now >= deadline.at) {
+    return {
+      do: 'record',
+      event: { type: 'objective.stopped', objective: id, by: ORG, reason: 'the deadline passed' },
+    };
+  }
+  if (deadline.warned || now < deadline.warnAt) return undefined;
+  return { do: 'record', event: { type: 'deadline.neared', objective: id } };
+}
+
+function nextForMember(seat: Seat, round: Round): Action | undefined {
+  const { objective, member } = seat;
+  const { now, clock } = round;
+  if (member.retryAt !== null && now < member.retryAt) return undefined;
+  if (objective.landing?.member === member.name) return step(seat, 'move');
+  if (member.retiring) return step(seat, 'retire');
+  if (!isOpen(member)) return undefined;
+  if (member.phase === 'starting') return nextLaunchStep(seat, round);
+  return (
+    nextSessionLoss(seat, round) ??
+    (member.review ? nextReviewEnd(seat, clock) : undefined) ??
+    nextHold(seat) ??
+    nextProof(seat, round) ??
+    (clock && (nextClimb(seat, clock) ?? nextRung(seat, clock))) ??
+    nextTurn(seat, round)
+  );
+}
+
+function nextLaunchStep(seat: Seat, { observations, now }: Round): Action | undefined {
+  const { launch } = seat.member;
+  if (!launch?.handle) return step(seat, 'launch');
+  const isLate = now > Math.max(launch.at, observations.awakeSince) + LAUNCH_TIME_MS;
+  return isLate || observations.lost.has(keyOf(seat)) ? step(seat, 'abandon') : undefined;
+}
+
+function nextSessionLoss(seat: Seat, { observations, now }: Round): Action | undefined {
+  const { session, turn } = seat.member;
+  if (!session?.live) return undefined;
+  if (observations.lost.has(keyOf(seat))) {
+    return record(seat, { type: 'session.ended', pid: session.pid, reason: 'its process is gone' });
+  }
+  const isMute = !session.briefed && now > Math.max(turn.since, observations.awakeSince) + LAUNCH_TIME_MS;
+  return isMute ? step(seat, 'abandon') : undefined;
+}
+
+function nextProof(seat: Seat, { left }: Round): Action | undefined {
+  const action = seat.member.attempt ? nextProofStep(seat, seat.member.attempt) : undefined;
+  const isGate = action?.do === 'step' && action.step === 'gate';
+  return isGate && left.gates-- <= 0 ? undefined : action;
+}
+
+/** Anything that calls a model: a first launch or a wake. After a limit, one member tries first. */
+function nextTurn(seat: Seat, { observations, now, access, left }: Round): Action | undefined {
+  const { objective, member } = seat;
+  if (objective.state !== 'running' || access.is === 'closed') return undefined;
+  const isLaunch = left.slots > 0 && mayLaunch(seat);
+  const action = isLaunch ? record(seat, { type: 'launch.requested' }) : nextWake(seat, now, observations.awakeSince);
+  if (!action) return undefined;
+
+  const self = `${observations.repository}#${keyOf(seat)}`;
+  if (access.is === 'ajar' && access.by !== self) {
+    if (access.by !== null || member.turn.busy) return undefined;
+    return { do: 'record-machine', event: { type: 'account.probed', account: objective.account, by: self } };
+  }
+  if (isLaunch) left.slots--;
+  return action;
+}

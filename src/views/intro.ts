@@ -1,0 +1,38 @@
+import type { Objective } from '../chart/chart.ts';
+import { executiveOf, resultBranch } from '../chart/tree.ts';
+import { listSome, oneLine, shortSha } from '../text/prose.ts';
+import { formatDuration, formatUsd, plural } from '../text/units.ts';
+import { type Line, labelled, type Span, toned } from './screen.ts';
+
+/** What the person has approved by starting. */
+export interface Started {
+  objective: Objective;
+  payer: string;
+  leftOut: string[];
+  allowed: string[];
+  notes: string[];
+}
+
+export function introScreen({ objective, payer, leftOut, allowed, notes }: Started): Line[] {
+  const { base, policy, deadline, budgetUsd } = objective;
+  const gate = policy.verify.command
+    ? `${policy.verify.command}, which ${base.gate === 'passed' ? 'passes' : 'fails'} on the base`
+    : toned('warning', 'none, so the result will be unproven (org init writes one)');
+  const rows: ([string, Span] | false | null)[] = [
+    ['Base', `${shortSha(base.commit)} (${base.branch ?? 'no branch'}), to ${resultBranch(objective)}`],
+    leftOut.length > 0 && [
+      'Left out',
+      toned('warning', `${plural(leftOut.length, 'uncommitted file')}: ${oneLine(listSome(leftOut), 200)}`),
+    ],
+    ['Gate', gate],
+    ['Review', policy.review.enabled ? `every commit, by a fresh ${policy.models.reviewer}` : 'off'],
+    ['Allowed', `${policy.permissions.mode}; ${listSome(['org', 'local git', ...allowed], 8)}`],
+    ['Budget', `${formatUsd(budgetUsd)} with ${executiveOf(objective).model} as Executive, paid by ${payer}`],
+    deadline && ['Deadline', `in ${formatDuration(deadline.at - objective.startedAt)}`],
+    ...[...objective.warnings, ...notes].map((text): [string, Span] => ['Warning', toned('warning', text)]),
+  ];
+  return [
+    [toned('strong', objective.id), '  ', oneLine(objective.text, 200)],
+    ...labelled(rows.flatMap((row) => (row ? [row] : []))),
+  ];
+}

@@ -1,0 +1,166 @@
+// The journal in words.
+import type { OrgEvent } from '../events/events.ts';
+import { nameOf } from '../events/fields.ts';
+import { TROUBLE_HEADLINES } from '../ladder/trouble.ts';
+import { listSome, oneLine, shortSha } from '../text/prose.ts';
+import { formatDuration, formatUsd, plural } from '../text/units.ts';
+
+/** 0: what happened to the work. 1: how it went. 2: every step. */
+export type Detail = 0 | 1 | 2;
+
+export interface Sentence {
+  detail: Detail;
+  text: string;
+}
+
+const QUOTED = 200;
+const CUT_BY = { budget: 'its budget', pause: 'a pause', permissions: 'new permissions' };
+
+const headline = (text: string): Sentence => ({ detail: 0, text });
+const routine = (text: string): Sentence => ({ detail: 1, text });
+const chatter = (text: string): Sentence => ({ detail: 2, text });
+const words = (text: string) => oneLine(text, QUOTED);
+
+export function sentenceFor(event: OrgEvent): Sentence {
+  const who = 'member' in event ? event.member : '';
+  const by = 'by' in event ? nameOf(event.by) : '';
+  switch (event.type) {
+    case 'supervisor.started':
+      return routine(`the supervisor started (pid ${event.pid})`);
+    case 'supervisor.stopped':
+      return routine('the supervisor left');
+    case 'request.refused':
+      return chatter(`a request lost a race and was refused: ${words(event.text)}`);
+    case 'objective.started':
+      return routine(`${event.objective} started with ${formatUsd(event.budgetUsd)}: ${words(event.text)}`);
+    case 'objective.continued':
+      return routine(`${event.objective} was continued: ${words(event.text)}`);
+    case 'objective.paused':
+      return headline(`${event.objective} was paused`);
+    case 'objective.resumed':
+      return headline(`${event.objective} was resumed`);
+    case 'objective.stopped':
+      return headline(`${event.objective} was stopped: ${event.reason}`);
+    case 'deadline.neared':
+      return headline('the deadline is near, and everyone was told to wrap up');
+    case 'permission.granted':
+      return headline(`the person permitted ${words(event.rule)}`);
+    case 'permission.denied':
+      return headline(`${who} was denied: ${words(event.what)}`);
+    case 'member.hired':
+      return headline(`${by} hired ${who} for ${formatUsd(event.budgetUsd)}: ${words(event.task)}`);
+    case 'member.reported':
+      return headline(
+        `${who} reported ${event.kind}${event.by === 'hook' ? ' (filed by the hook)' : ''}: ${words(event.text)}`,
+      );
+    case 'member.dismissed':
+      return headline(`${by} dismissed ${who}`);
+    case 'member.reassigned':
+      return headline(`${by} reassigned ${who} to ${event.successor}${event.note && `: ${words(event.note)}`}`);
+    case 'member.retired':
+      return routine(
+        `${who}'s session was ended${event.commit ? `, with its work saved at ${shortSha(event.commit)}` : ''}`,
+      );
+    case 'paths.claimed':
+      return routine(`${who} claimed ${listSome(event.paths)}`);
+    case 'paths.released':
+      return routine(`${who} released ${listSome(event.paths)}`);
+    case 'launch.requested':
+      return chatter(`${who} was given a slot`);
+    case 'workspace.prepared':
+      return chatter(`${who}'s worktree is ready, with port ${event.port}`);
+    case 'workspace.synced':
+      return routine(
+        `the result was merged into ${who}'s worktree${event.conflicts.length > 0 ? ', with conflicts' : ''}`,
+      );
+    case 'launch.accepted':
+      return chatter(`${who} was launched as ${event.handle}`);
+    case 'step.failed':
+      return headline(`the ${event.step} step failed for ${who}: ${words(event.text)}`);
+    case 'session.started':
+      return routine(
+        `${who}'s ${{ launch: 'session started', resume: 'session was resumed', reset: 'context was compacted' }[event.cause]}`,
+      );
+    case 'session.ended':
+      return routine(`${who}'s session ended: ${event.reason}`);
+    case 'turn.started':
+      return chatter(`${who} took a prompt`);
+    case 'turn.questioned':
+      return routine(`${who} stopped with no report, and was asked for one`);
+    case 'turn.ended':
+      return routine(`${who} ended its turn: ${words(event.lastMessage)}`);
+    case 'turn.cut':
+      return routine(`${who} was stopped by ${CUT_BY[event.reason]}`);
+    case 'turn.failed':
+      return headline(`${who}'s turn failed (${event.fault}): ${words(event.text)}`);
+    case 'tool.started':
+      return chatter(`${who}${event.subagent ? "'s subagent" : ''} is ${event.doing}`);
+    case 'tools.finished':
+      return chatter(`${who} got its tools' results`);
+    case 'mail.sent':
+      return headline(
+        `${nameOf(event.from)} sent ${event.ask ? 'a question' : event.answers ? 'an answer' : 'a message'} to ${who}: ${words(event.text)}`,
+      );
+    case 'mail.offered':
+      return chatter(
+        `${who} was ${event.via === 'bell' ? 'rung' : 'resumed'} for ${plural(event.mail.length, 'message')}`,
+      );
+    case 'mail.delivered':
+      return routine(`${plural(event.mail.length, 'message')} delivered to ${who}`);
+    case 'tree.changed':
+      return chatter(`${who}'s files changed`);
+    case 'member.nudged':
+      return headline(`${by} nudged ${who}: ${words(event.text)}`);
+    case 'member.extended':
+      return headline(`${by} extended ${who} by ${formatDuration(Date.parse(event.until) - Date.parse(event.at))}`);
+    case 'trouble.raised':
+      return headline(
+        `${who} ${TROUBLE_HEADLINES[event.kind]}${event.kind === 'stalled' ? '' : `. ${words(event.text)}`}`,
+      );
+    case 'trouble.escalated':
+      return headline(`${who}'s trouble went unanswered, and climbed one level`);
+    case 'trouble.cleared':
+      return routine(`${who} can go on`);
+    case 'spend.metered':
+      return chatter(`${who} has spent ${formatUsd(event.usd)}`);
+    case 'budget.warned':
+      return routine(`${who} was warned at 80% of its budget`);
+    case 'budget.granted':
+      return headline(`${by} granted ${who} ${formatUsd(event.usd)}`);
+    case 'land.requested':
+      return routine(`${who} asked to land what it has`);
+    case 'work.committed':
+      return routine(`${who}'s work is ${shortSha(event.commit)}, with ${plural(event.changedFiles, 'changed file')}`);
+    case 'gate.ran': {
+      const what = `${who}'s ${event.stage === 'merge' ? 'merge' : 'commit'} ${shortSha(event.commit)}`;
+      if (event.passed) return routine(`the gate passed on ${what}${event.runs > 1 ? ', on a retry' : ''}`);
+      return headline(`the gate failed on ${what}: ${event.outcome}`);
+    }
+    case 'work.returned':
+      return headline(`${who} was sent back (${event.reason}): ${words(event.text)}`);
+    case 'review.requested':
+      return routine(`${event.reviewer} was called to review ${who}`);
+    case 'verdict.given':
+      return headline(
+        `${who} ${event.verdict}ed ${shortSha(event.commit)}${event.verdict === 'reject' ? `: ${words([...event.findings, ...event.failed].join('; '))}` : ''}`,
+      );
+    case 'review.ended':
+      return routine(`${who}'s review ended. ${words(event.reason)}`);
+    case 'work.merged':
+      return chatter(`${who}'s work merges with the result as ${shortSha(event.commit)}`);
+    case 'landing.started':
+      return chatter(`${who} is landing`);
+    case 'landing.abandoned':
+      return routine(`${who}'s landing was put off: ${words(event.reason ?? 'the result branch had moved')}`);
+    case 'work.landed':
+      return headline(`${who} landed ${shortSha(event.commit)}`);
+    case 'work.accepted':
+      return routine(`${who} had nothing of its own to land`);
+  }
+}
+
+/** Whether a member did it, or it was done to that member. */
+export function concerns(event: OrgEvent, name: string): boolean {
+  const parties = ['member', 'by', 'from', 'successor', 'reviewer'];
+  return Object.entries(event).some(([key, value]) => parties.includes(key) && value === name);
+}

@@ -1,0 +1,135 @@
+// `org status --json`. Scripts rely on these shapes: add freely, rename nothing.
+import type { Access } from '../account/machine.ts';
+import { headroomUsd, spentUsd, totalUsd } from '../budget/shares.ts';
+import type { Chart, Member, Objective, Report, Seat } from '../chart/chart.ts';
+import { isLive, isOpen, type Role, resultBranch, roleOf, workBranch } from '../chart/tree.ts';
+import { iso } from '../events/fields.ts';
+import { shortSha } from '../text/prose.ts';
+import { describeDoing } from './doing.ts';
+import { type Need, needsOf } from './needs.ts';
+import { type MemberState, type Proof, proofOf, stateOf } from './state.ts';
+
+/** What a view needs that is not in the chart. */
+export interface Outside {
+  now: number;
+  accessOf: (objective: Objective) => Access;
+  worktreeOf: (seat: Seat) => string | null;
+  supervisorPid: number | null;
+  journal: { path: string; unreadableLines: number };
+  hasNewerLines: boolean;
+}
+
+export interface Status {
+  objectives: ObjectiveStatus[];
+  needs: Need[];
+  supervisor: { pid: number } | null;
+  pausedUntil: string | null;
+  journal: Outside['journal'];
+}
+
+export interface ObjectiveStatus {
+  id: string;
+  text: string;
+  branch: string;
+  state: Objective['state'];
+  proof: Proof | null;
+  budgetUsd: number;
+  spentUsd: number;
+  pullRequests: string[];
+  startedAt: string;
+  endedAt: string | null;
+  warnings: string[];
+  members: MemberStatus[];
+}
+
+export interface MemberStatus {
+  name: string;
+  manager: string | null;
+  task: string;
+  role: Role;
+  state: MemberState;
+  budgetUsd: number;
+  spentUsd: number;
+  sessionId: string | null;
+  worktree: string | null;
+  branch: string | null;
+  report: Report | null;
+  warnings: string[];
+  model: string;
+  criteria: string[];
+  paths: string[];
+  leftUsd: number;
+  doing: string;
+}
+
+export function statusOf(chart: Chart, objectives: Objective[], outside: Outside): Status {
+  const pauses = objectives.map(outside.accessOf).flatMap((access) => (access.is === 'closed' ? access.until : []));
+  return {
+    objectives: objectives.map((objective) => objectiveStatus(objective, outside)),
+    needs: needsOf(chart),
+    supervisor: outside.supervisorPid === null ? null : { pid: outside.supervisorPid },
+    pausedUntil: pauses.length > 0 ? iso(Math.max(...pauses)) : null,
+    journal: outside.journal,
+  };
+}
+
+export function objectiveStatus(objective: Objective, outside: Outside): ObjectiveStatus {
+  const { id, text, budgetUsd, members, startedAt, endedAt, warnings } = objective;
+  const paused = isPaused(objective, outside);
+  return {
+    id,
+    text,
+    branch: resultBranch(objective),
+    state: paused ? 'paused' : objective.state,
+    proof: proofOf(objective),
+    budgetUsd,
+    spentUsd: totalUsd(members),
+    pullRequests: [],
+    startedAt: iso(startedAt),
+    endedAt: endedAt === null ? null : iso(endedAt),
+    warnings,
+    members: members.map((member) => memberStatus({ objective, member }, outside, paused)),
+  };
+}
+
+export function memberStatus(seat: Seat, outside: Outside, paused = isPaused(seat.objective, outside)): MemberStatus {
+  const { objective, member } = seat;
+  const { name, manager, task, budgetUsd, report, model, criteria } = member;
+  const state = stateOf(seat, paused);
+  return {
+    name,
+    manager,
+    task,
+    role: roleOf(objective, member),
+    state,
+    budgetUsd,
+    spentUsd: spentUsd(objective, member),
+    sessionId: member.session?.id ?? null,
+    worktree: outside.worktreeOf(seat),
+    branch: member.workspace && !member.review ? workBranch(objective, member) : null,
+    report,
+    warnings: warningsOf(member),
+    model,
+    criteria,
+    paths: member.claims,
+    leftUsd: isOpen(member) ? Math.max(0, headroomUsd(objective, member)) : 0,
+    doing: describeDoing(seat, state, outside.now),
+  };
+}
+
+export function warningsOf({ warnings, attempt, spend, trouble, gate, phase }: Member): string[] {
+  const unpriced = spend
+    .filter(({ priced }) => !priced)
+    .map(({ model }) => `${model} has no known price, so it is charged at the highest known rate`);
+  const hasFailed = gate && !gate.passed && phase !== 'done' && phase !== 'replaced';
+  const unverified = hasFailed
+    ? [`unverified: ${gate.outcome} on ${shortSha(gate.commit)}`]
+    : trouble?.kind === 'unverified'
+      ? ['unverified: its work was not accepted']
+      : [];
+  return [...new Set([...unverified, ...warnings, ...(attempt?.work?.flags ?? []), ...unpriced])];
+}
+
+function isPaused(objective: Objective, { accessOf }: Outside): boolean {
+  return objective.state === 'paused' || (isLive(objective) && accessOf(objective).is === 'closed');
+}

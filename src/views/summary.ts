@@ -1,0 +1,182 @@
+// How an objective ended: a screen for the terminal, and the full report in Markdown.
+import { totalUsd } from '../budget/shares.ts';
+import { passOn } from '../chart/attempt.ts';
+import type { Member, Objective } from '../chart/chart.ts';
+import { executiveOf, isLive, resultBranch, workBranch } from '../chart/tree.ts';
+import { oneLine, plain, present, shellWord, shortSha } from '../text/prose.ts';
+import { formatDuration, formatUsd, plural } from '../text/units.ts';
+import { type Line, labelled, type Span, toned } from './screen.ts';
+import { hasNewWork, proofOf, stateOf } from './state.ts';
+import { warningsOf } from './status.ts';
+
+export interface ChangeSize {
+  files: number;
+  added: number;
+  removed: number;
+}
+
+export interface Outcome {
+  objective: Objective;
+  now: number;
+  size: ChangeSize | null;
+  /** The result branch is no longer where `org` left it. */
+  hasMoved: boolean;
+}
+
+export function summaryScreen(outcome: Outcome): Line[] {
+  const { objective } = outcome;
+  const isVerified = proofOf(objective) === 'verified';
+  const tone = isVerified ? 'good' : objective.state === 'failed' ? 'bad' : 'warning';
+  const report = executiveOf(objective).report?.text;
+  const rows = (label: string, texts: Span[]) => texts.map((text): [string, Span] => [label, text]);
+  return [
+    [toned(tone, verdictOf(objective)), '  ', toned('strong', objective.id), `  ${timeAndMoney(outcome)}`],
+    [present([report && oneLine(report, 300), sizeOf(outcome)]).join(' · ')],
+    ...labelled([
+      ...rows(
+        'Check',
+        checksOf(outcome).map((text) => toned('warning', oneLine(text, 300))),
+      ),
+      ['Proof', toned(isVerified ? 'plain' : 'warning', describeProof(objective))],
+      ...rows(
+        'Left',
+        unfinishedOf(objective).map((member) => describeLeft(objective, member)),
+      ),
+      ...rows('Denied', denialsOf(objective)),
+      ['Branch', resultBranch(objective)],
+      ['Next', 'org diff · org result · org continue "…"'],
+    ]),
+  ];
+}
+
+/** What deserves a human look comes first. Every word from a model is inside a code block or span. */
+export function resultReport(outcome: Outcome): string {
+  const { objective } = outcome;
+  const executive = executiveOf(objective);
+  const pass = passOn(objective, objective.tip.tree);
+  const list = (texts: string[]) => texts.map((text) => `- ${codeSpan(text)}`).join('\n');
+  const section = (heading: string, ...body: (string | false | null | undefined)[]) =>
+    present(body).length > 0 && `## ${heading}\n\n${present(body).join('\n\n')}`;
+  const tasks = objective.members.filter(({ manager, review }) => manager && !review);
+  return present([
+    `# ${objective.id}: ${verdictOf(objective)}`,
+    present([codeSpan(resultBranch(objective)), sizeOf(outcome), timeAndMoney(outcome)]).join(' · '),
+    section('Look at these first', list(checksOf(outcome))),
+    section(
+      'Proof',
+      codeSpan(describeProof(objective)),
+      pass?.summary && codeBlock(pass.summary),
+      describeChecks(executive),
+    ),
+    section('Left undone', list(unfinishedOf(objective).map((member) => describeLeft(objective, member)))),
+    section('Objective', ...[objective.text, ...objective.changes].map(codeBlock)),
+    section('Report', executive.report && codeBlock(executive.report.text)),
+    section('Denied', list(denialsOf(objective))),
+    section('Tasks', ...tasks.map((member) => describeTask(objective, member))),
+  ]).join('\n\n');
+}
+
+function verdictOf(objective: Objective): string {
+  const state = objective.state.toUpperCase();
+  if (objective.state === 'done') return proofOf(objective) === 'verified' ? 'DONE, verified' : 'DONE, but UNPROVEN';
+  return objective.stopReason ? `${state} (${objective.stopReason})` : state;
+}
+
+function timeAndMoney({ objective: { members, budgetUsd, startedAt, endedAt }, now }: Outcome): string {
+  const reviews = totalUsd(members.filter(({ review }) => review));
+  const money = `~${formatUsd(totalUsd(members))} of ${formatUsd(budgetUsd)} at list price`;
+  return `${formatDuration((endedAt ?? now) - startedAt)}  ${money}${reviews > 0 ? ` (reviews ${formatUsd(reviews)})` : ''}`;
+}
+
+function sizeOf({ size }: Outcome): string | null {
+  return (
+    size && (size.files === 0 ? 'no files changed' : `${plural(size.files, 'file')} +${size.added} −${size.removed}`)
+  );
+}
+
+function describeProof(objective: Objective): string {
+  const { policy, tip, state } = objective;
+  const verdict = executiveOf(objective).lastVerdict;
+  const review =
+    state === 'done' && verdict?.verdict === 'accept' ? `review accepted ${shortSha(verdict.commit)}` : null;
+  const whole = review ?? (policy.review.enabled ? 'the whole was not reviewed' : 'review was off');
+  if (!hasNewWork(objective)) return present([`unproven: nothing has landed`, review]).join('; ');
+  if (!policy.verify.command) return present(['unproven: there was no gate (org init writes one)', review]).join('; ');
+  if (!passOn(objective, tip.tree)) return `unproven: the gate has not passed ${shortSha(tip.commit)}`;
+  return `${policy.verify.command} passed on ${shortSha(tip.commit)}; ${isLive(objective) ? 'work goes on' : whole}`;
+}
+
+function checksOf({ objective, hasMoved }: Outcome): string[] {
+  const { members, warnings } = objective;
+  const filed = members.filter(({ report, review }) => !review && report?.kind === 'done' && report.by === 'hook');
+  return present([
+    hasMoved &&
+      !isLive(objective) &&
+      `${resultBranch(objective)} has moved or gone since, and this is about ${shortSha(objective.tip.commit)}`,
+    ...members.flatMap((member) => warningsOf(member).map((text) => `${member.name}: ${text}`)),
+    ...filed.map(({ name }) => `${name}: never reported, so its last message was taken as done`),
+    ...warnings,
+  ]);
+}
+
+function unfinishedOf(objective: Objective): Member[] {
+  const unfinished = objective.members.filter(
+    ({ review, phase }) => !review && phase !== 'done' && phase !== 'replaced',
+  );
+  return isLive(objective) ? unfinished.filter(({ manager }) => manager) : unfinished;
+}
+
+function describeLeft(objective: Objective, member: Member): string {
+  const where = member.workspace ? `its work is on ${workBranch(objective, member)}` : 'never started';
+  const report = member.report && `Last report: ${oneLine(member.report.text, 200)}`;
+  return present([
+    `${member.name} (${stateOf({ objective, member })}; ${where}): ${oneLine(member.task, 80)}`,
+    report,
+  ]).join('. ');
+}
+
+function denialsOf(objective: Objective): string[] {
+  const remedy = (rule: string) =>
+    isLive(objective) ? `org permit ${shellWord(rule)}` : `next time: --allow ${shellWord(rule)}`;
+  const denials = objective.denials.filter(({ rule }) => rule);
+  return denials.map(({ what, rule, count }) => `${oneLine(what, 50)} (${plural(count, 'time')})  ${remedy(rule)}`);
+}
+
+function describeTask(objective: Objective, member: Member): string {
+  const { name, task, report, gate, lastVerdict } = member;
+  const facts = present([
+    `${stateOf({ objective, member })}, ${formatUsd(member.ownUsd)}`,
+    gate && `the gate ${gate.passed ? 'passed' : 'failed'} on ${shortSha(gate.commit)}`,
+    lastVerdict && `${lastVerdict.reviewer} ${lastVerdict.verdict}ed ${shortSha(lastVerdict.commit)}`,
+  ]);
+  return present([
+    `### ${name}`,
+    `${codeSpan(oneLine(task, 200))}: ${facts.join('; ')}.`,
+    report && codeBlock(report.text),
+  ]).join('\n\n');
+}
+
+function describeChecks({ lastVerdict }: Member): string | null {
+  if (lastVerdict?.verdict !== 'accept') return null;
+  const points = [
+    ...lastVerdict.passed.map((check) => `passed: ${check}`),
+    ...lastVerdict.findings.map((finding) => `noted: ${finding}`),
+  ];
+  return points.length > 0 ? `The reviewer:\n\n${codeBlock(points.join('\n'))}` : null;
+}
+
+/** More backticks than any run inside, so that the text cannot end its own block. */
+function fenceFor(text: string, least: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
+}
+
+function codeBlock(text: string): string {
+  const clean = plain(text).trim();
+  return `${fenceFor(clean, 3)}text\n${clean}\n${fenceFor(clean, 3)}`;
+}
+
+function codeSpan(text: string): string {
+  const clean = oneLine(text, 1000);
+  const pad = clean.includes('`') ? ' ' : '';
+  return `${fenceFor(clean, 1)}${pad}${clean}${pad}${fenceFor(clean, 1)}`;
+}

@@ -1,0 +1,124 @@
+// The org chart as the person sees it.
+import { oneLine, present } from '../text/prose.ts';
+import { formatDuration, formatUsd, plural } from '../text/units.ts';
+import type { Need } from './needs.ts';
+import { aligned, type Line, type Tone, toned } from './screen.ts';
+import type { MemberState } from './state.ts';
+import type { MemberStatus, ObjectiveStatus, Status } from './status.ts';
+
+const TONES: Partial<Record<MemberState | 'running', Tone>> = {
+  running: 'busy',
+  working: 'busy',
+  verifying: 'busy',
+  reviewing: 'busy',
+  landing: 'busy',
+  done: 'good',
+  paused: 'warning',
+  stalled: 'warning',
+  blocked: 'bad',
+  exhausted: 'bad',
+  failed: 'bad',
+};
+
+/** A team with more finished members than this shows them as one row. */
+const DONE_SHOWN = 3;
+
+export function statusScreen(status: Status, now: number, showAll: boolean): Line[] {
+  if (status.objectives.length === 0)
+    return [['Nothing has been started here. Begin with: org start "<objective>"'], ...alerts(status)];
+  const blocks = status.objectives.map((objective) => {
+    const needs = status.needs.filter((need) => need.objective === objective.id);
+    return objectiveBlock(objective, needs, now, showAll);
+  });
+  return [...blocks, alerts(status)]
+    .filter((block) => block.length > 0)
+    .flatMap((block, i) => (i > 0 ? [[], ...block] : block));
+}
+
+function objectiveBlock(objective: ObjectiveStatus, needs: Need[], now: number, showAll: boolean): Line[] {
+  const { members } = objective;
+  const rows = members
+    .filter(({ manager }) => manager === null)
+    .flatMap((root) => rowsOf(root, members, ['', ''], showAll));
+  const warnings = [
+    ...objective.warnings,
+    ...members.flatMap(({ name, warnings }) => warnings.map((text) => `${name}: ${text}`)),
+  ];
+  const isMoving = members.some(({ state }) => TONES[state] === 'busy');
+  return [
+    heading(objective, now),
+    [toned('faint', oneLine(objective.text, 200))],
+    ...(needs.length > 0
+      ? [[], [toned('bad', 'NEEDS YOU'), isMoving ? ' (the others carry on)' : ''], ...needs.flatMap(needLines)]
+      : []),
+    [],
+    ...aligned(rows, [2]),
+    ...warnings.map((text): Line => [toned('warning', `! ${oneLine(text, 300)}`)]),
+  ];
+}
+
+function heading(
+  { id, state, proof, members, startedAt, endedAt, spentUsd, budgetUsd }: ObjectiveStatus,
+  now: number,
+): Line {
+  const tasks = members.filter((member) => member.manager && member.role !== 'reviewer' && member.state !== 'replaced');
+  const elapsed = formatDuration((endedAt ? Date.parse(endedAt) : now) - Date.parse(startedAt));
+  const facts = present([
+    tasks.length > 0 && `${tasks.filter((member) => member.state === 'done').length} of ${tasks.length} done`,
+    `~${formatUsd(spentUsd)} of ${formatUsd(budgetUsd)} (list price)`,
+  ]);
+  const tone = proof === 'unproven' ? 'warning' : (TONES[state] ?? 'plain');
+  return [
+    toned('strong', id),
+    '  ',
+    toned(tone, proof ? `${state}, ${proof}` : state),
+    ` ${elapsed}  ${facts.join('  ')}`,
+  ];
+}
+
+function needLines({ id, member, text, next }: Need): Line[] {
+  return [[`  ${id}  ${member}: ${oneLine(text, 300)}`], [' '.repeat(id.length + 4), toned('strong', next)]];
+}
+
+/** Each row shows the spend that no other row does, so that the column adds up. */
+function rowsOf(
+  member: MemberStatus,
+  everyone: MemberStatus[],
+  [stem, trunk]: [string, string],
+  showAll: boolean,
+): Line[] {
+  const children = everyone.filter(({ manager }) => manager === member.name);
+  const isSpentReviewer = ({ role, state }: MemberStatus) =>
+    role === 'reviewer' && ['done', 'failed', 'stopped'].includes(state);
+  const visible = showAll ? children : children.filter((child) => !isSpentReviewer(child));
+  const done = visible.filter(({ state }) => state === 'done');
+  const folded = !showAll && done.length > DONE_SHOWN ? done : [];
+  const listed = visible.filter((child) => !folded.includes(child));
+  const spend = (members: MemberStatus[]) => members.reduce((sum, { spentUsd }) => sum + spentUsd, 0);
+
+  const own = formatUsd(Math.max(0, Math.round((member.spentUsd - spend(visible)) * 1e6) / 1e6));
+  const below = listed.flatMap((child, i) => {
+    const isLast = i === listed.length - 1 && folded.length === 0;
+    return rowsOf(child, everyone, isLast ? [`${trunk}└ `, `${trunk}  `] : [`${trunk}├ `, `${trunk}│ `], showAll);
+  });
+  const summary = folded.length > 0 ? [[`${trunk}└ ${folded.length} done`, '', formatUsd(spend(folded)), '']] : [];
+  return [
+    [stem + member.name, toned(TONES[member.state] ?? 'plain', member.state), own, toned('faint', member.doing)],
+    ...below,
+    ...summary,
+  ];
+}
+
+function alerts({ objectives, supervisor, pausedUntil, journal }: Status): Line[] {
+  const isOpen = objectives.some(({ endedAt }) => endedAt === null);
+  const until =
+    pausedUntil &&
+    new Date(pausedUntil).toLocaleString('en-GB', { weekday: 'short', hour: '2-digit', minute: '2-digit' });
+  return present([
+    until && `Paused for the account's usage limit until ${until}. Work then goes on by itself.`,
+    !until && objectives.some(({ state }) => state === 'paused') && 'Paused. To go on: org resume',
+    isOpen && !supervisor && 'The supervisor is not running. `org wait` or `org status --watch` revives it.',
+    journal.unreadableLines > 0 &&
+      `The journal has ${plural(journal.unreadableLines, 'unreadable line')}. Every other line was read.`,
+  ]).map((text) => [toned('warning', text)]);
+}
