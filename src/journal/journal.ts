@@ -1,0 +1,178 @@
+import { statSync } from 'node:fs';
+import { customAlphabet } from 'nanoid/non-secure';
+import { FORMAT_VERSION, iso, type Unstamped } from '../events/fields.ts';
+import { Refusal } from '../refusal.ts';
+import { loadCheckpoint, type Progress, saveCheckpoint } from './checkpoint.ts';
+import { appendLine, parseLine, readLines } from './file-log.ts';
+
+const REMEMBERED_IDS = 1000;
+const CHECKPOINT_EVERY_BYTES = 16 * 1024;
+
+const newId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 12);
+
+/** What the lines of one kind of journal mean. */
+export interface Meaning<State, Event> {
+  empty: () => State;
+  parse: (line: object) => Event | undefined;
+  judge: (state: State, event: Event) => Refusal | undefined;
+  evolve: (state: State, event: Event) => Refusal | undefined;
+  /** The line that tells a reader of the raw file that an earlier one lost a race. */
+  noteRefusal?: (request: string, refusal: Refusal) => Unstamped<Event>;
+}
+
+export interface Upkeep {
+  /** With a checkpoint, reading starts from there, and otherwise from the first line. */
+  checkpoint?: string;
+  /** Puts the file back if it has gone. */
+  restore?: () => void;
+}
+
+export interface Entry<Event> {
+  event: Event;
+  refusal: Refusal | undefined;
+}
+
+/** An append-only file and its fold. Writers take no lock: line order settles every contest. */
+export class Journal<State, Event extends { id: string }> {
+  readonly path: string;
+  readonly #meaning: Meaning<State, Event>;
+  readonly #checkpoint: string | undefined;
+  readonly #restore: (() => void) | undefined;
+  #progress: Progress<State>;
+  #recentIds: Set<string>;
+  #savedOffset: number;
+
+  constructor(path: string, meaning: Meaning<State, Event>, { checkpoint, restore }: Upkeep = {}) {
+    restore?.();
+    this.#restore = restore;
+    this.path = path;
+    this.#meaning = meaning;
+    this.#checkpoint = checkpoint;
+    this.#progress = (checkpoint ? loadCheckpoint<State>(checkpoint, path) : undefined) ?? this.#beginning();
+    this.#recentIds = new Set(this.#progress.recentIds);
+    this.#savedOffset = this.#progress.offset;
+  }
+
+  /** As of the last read. It is updated in place. */
+  get state(): State {
+    return this.#progress.state;
+  }
+
+  get unreadableLines(): number {
+    return this.#progress.unreadableLines;
+  }
+
+  get hasNewerLines(): boolean {
+    return this.#progress.hasNewerLines;
+  }
+
+  /** Folds in each new line, and yields it with its verdict. */
+  *entries(): Generator<Entry<Event>> {
+    this.#restore?.();
+    if ((statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) < this.#progress.offset) this.#restart();
+    for (const { text, end } of readLines(this.path, this.#progress.offset)) {
+      this.#progress.offset = end;
+      const event = this.#parse(text);
+      if (event && this.#isNew(event.id)) yield { event, refusal: this.#meaning.evolve(this.state, event) };
+    }
+  }
+
+  read(): State {
+    for (const _ of this.entries());
+    this.#save();
+    return this.state;
+  }
+
+  /** Appends an event and reads its verdict back. One that is already sure to be refused is not written. */
+  attempt(draft: Unstamped<Event>): Entry<Event> {
+    this.read();
+    const event = this.#stamp(draft);
+    const refusal = this.#meaning.judge(this.state, event);
+    if (refusal) return { event, refusal };
+
+    this.#append(event);
+    let verdict: Entry<Event> | undefined;
+    for (const entry of this.entries()) if (entry.event.id === event.id) verdict = entry;
+    if (!verdict) {
+      throw new Refusal(
+        'journal-unwritable',
+        `An event written to ${this.path} could not be read back. Check the disk, then try again.`,
+      );
+    }
+    const note = verdict.refusal && this.#meaning.noteRefusal?.(event.id, verdict.refusal);
+    if (note) this.#append(this.#stamp(note));
+    return verdict;
+  }
+
+  /** Like `attempt`, for a caller who cannot go on if it is refused. */
+  request(draft: Unstamped<Event>): Event {
+    const { event, refusal } = this.attempt(draft);
+    if (refusal) throw refusal;
+    return event;
+  }
+
+  /** Going through the parser means that nothing is written which could not be read. */
+  #stamp(draft: Unstamped<Event>): Event {
+    const line = { v: FORMAT_VERSION, id: newId(), at: iso(Date.now()), ...draft };
+    const event = this.#meaning.parse(line);
+    if (!event) throw new Error(`Not a valid event: ${JSON.stringify(line).slice(0, 500)}`);
+    return event;
+  }
+
+  #append(event: Event): void {
+    if (this.hasNewerLines) {
+      throw new Refusal(
+        'journal-newer',
+        `${this.path} was written by a newer org, so this one will not add to it. Upgrade org.`,
+      );
+    }
+    appendLine(this.path, withoutSecrets(JSON.stringify(event)));
+  }
+
+  #parse(text: string): Event | undefined {
+    const line = parseLine(text);
+    const event = line && this.#meaning.parse(line);
+    if (event || !text.trim()) return event;
+    this.#progress.unreadableLines++;
+    if (line && 'v' in line && 'id' in line && 'type' in line && Number(line.v) > FORMAT_VERSION) {
+      this.#progress.hasNewerLines = true;
+    }
+    return undefined;
+  }
+
+  #isNew(id: string): boolean {
+    if (this.#recentIds.has(id)) return false;
+    const { recentIds } = this.#progress;
+    this.#recentIds.add(id);
+    if (recentIds.push(id) > REMEMBERED_IDS) this.#recentIds.delete(recentIds.shift() ?? '');
+    return true;
+  }
+
+  #save(): void {
+    if (!this.#checkpoint || this.#progress.offset - this.#savedOffset < CHECKPOINT_EVERY_BYTES) return;
+    saveCheckpoint(this.#checkpoint, this.path, this.#progress);
+    this.#savedOffset = this.#progress.offset;
+  }
+
+  #restart(): void {
+    this.#progress = this.#beginning();
+    this.#recentIds.clear();
+    this.#savedOffset = 0;
+  }
+
+  #beginning(): Progress<State> {
+    return { state: this.#meaning.empty(), offset: 0, unreadableLines: 0, hasNewerLines: false, recentIds: [] };
+  }
+}
+
+const SECRET_NAME = /(_TOKEN|_API_KEY|_SECRET|_SECRET_ACCESS_KEY|_PASSWORD)$/;
+const SECRET_VALUE = /^[\w./+=-]{12,}$/;
+
+/** A model may echo a token into a command or a report. No token in this process's environment is journalled. */
+function withoutSecrets(line: string): string {
+  return Object.keys(process.env)
+    .filter((name) => SECRET_NAME.test(name))
+    .map((name) => process.env[name] ?? '')
+    .filter((secret) => SECRET_VALUE.test(secret) && /\d|_/.test(secret) && !secret.startsWith('/'))
+    .reduce((text, secret) => text.replaceAll(secret, '[redacted]'), line);
+}

@@ -1,0 +1,95 @@
+import { existsSync, linkSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import {
+  emptyMachine,
+  evolveMachine,
+  judgeMachine,
+  type Machine,
+  type MachineEvent,
+  parseMachineEvent,
+} from '../account/machine.ts';
+import type { Chart } from '../chart/chart.ts';
+import { emptyChart } from '../chart/create.ts';
+import { evolve, judge } from '../chart/fold.ts';
+import { type OrgEvent, parseEvent } from '../events/events.ts';
+import { hasCode } from '../refusal.ts';
+import { readIfPresent } from './cache-file.ts';
+import { Journal, type Meaning } from './journal.ts';
+import { journalPath, orgFolder } from './places.ts';
+
+export type OrgJournal = Journal<Chart, OrgEvent>;
+export type MachineJournal = Journal<Machine, MachineEvent>;
+
+export const CHART: Meaning<Chart, OrgEvent> = {
+  empty: emptyChart,
+  parse: parseEvent,
+  judge,
+  evolve,
+  noteRefusal: (request, { code, message }) => ({ type: 'request.refused', request, code, text: message }),
+};
+
+const MACHINE: Meaning<Machine, MachineEvent> = {
+  empty: emptyMachine,
+  parse: parseMachineEvent,
+  judge: judgeMachine,
+  evolve: evolveMachine,
+};
+
+/** The repository's journal, read up to now. It need not exist. */
+export function openJournal(root: string): OrgJournal {
+  // Each build has its own checkpoint, so an upgrade during a run does not make two builds undo each other's.
+  const checkpoint = join(orgFolder(root), `checkpoint-${BUILD_ID}`);
+  const journal = new Journal(journalPath(root), CHART, { checkpoint, restore: () => restoreJournal(root) });
+  journal.read();
+  return journal;
+}
+
+/** The same journal from its first line, for those who want every event. */
+export function openHistory(root: string): OrgJournal {
+  return new Journal(journalPath(root), CHART, { restore: () => restoreJournal(root) });
+}
+
+export function openMachineJournal(home: string): MachineJournal {
+  const journal = new Journal(join(home, 'journal.jsonl'), MACHINE);
+  journal.read();
+  return journal;
+}
+
+/** Makes the journal if there is none, with a second name inside git's own folder, where `git clean -xfd` does not look. */
+export function createJournal(root: string): void {
+  restoreJournal(root);
+  makeOrgFolder(root);
+  writeFileSync(journalPath(root), '', { flag: 'a', mode: 0o600 });
+  const spare = sparePath(root);
+  if (statSync(spare, { throwIfNoEntry: false })?.ino === statSync(journalPath(root)).ino) return;
+  rmSync(spare, { force: true });
+  link(journalPath(root), spare);
+}
+
+function restoreJournal(root: string): void {
+  if (existsSync(journalPath(root)) || !existsSync(sparePath(root))) return;
+  makeOrgFolder(root);
+  link(sparePath(root), journalPath(root));
+}
+
+function makeOrgFolder(root: string): void {
+  mkdirSync(orgFolder(root), { recursive: true, mode: 0o700 });
+  writeFileSync(join(orgFolder(root), '.gitignore'), '*\n');
+}
+
+/** Another process may have got there first, some file systems have no hard links, and a bare repository has no `.git`. */
+function link(existing: string, name: string): void {
+  try {
+    linkSync(existing, name);
+  } catch (error) {
+    if (!hasCode(error, 'EEXIST', 'EXDEV', 'EPERM', 'ENOTSUP', 'ENOENT')) throw error;
+  }
+}
+
+/** Hooks come here too, and cannot afford to run git. In a submodule, `.git` is a file that names the folder. */
+function sparePath(root: string): string {
+  const dotGit = join(root, '.git');
+  const isFile = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
+  const folder = isFile ? resolve(root, readIfPresent(dotGit)?.replace('gitdir:', '').trim() ?? '') : dotGit;
+  return join(folder, 'org-journal.jsonl');
+}

@@ -1,0 +1,36 @@
+// Where things are kept.
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Objective, Seat } from '../chart/chart.ts';
+import { digest } from '../text/digest.ts';
+
+export function orgHome(): string {
+  return resolve(process.env.ORG_HOME || join(homedir(), '.org'));
+}
+
+export function orgFolder(root: string): string {
+  return join(root, '.org');
+}
+
+export function journalPath(root: string): string {
+  return join(orgFolder(root), 'journal.jsonl');
+}
+
+export function memberFolder(root: string, { objective, member }: Seat): string {
+  return join(orgFolder(root), 'members', objective.id, member.name);
+}
+
+/** Outside the repository, so that its tools do not crawl the copies. */
+export function checkoutsFolder(root: string, objective: Pick<Objective, 'id' | 'home'>): string {
+  const name = (root.split(/[\\/]/).at(-1) ?? '').replace(/[^\w.-]+/g, '-').slice(0, 40);
+  return join(objective.home, 'worktrees', `${name}-${digest(root).slice(-6)}`, objective.id);
+}
+
+export function worktreeOf(root: string, { objective, member }: Seat): string {
+  return join(checkoutsFolder(root, objective), member.desk);
+}
+
+/** The underscore keeps it apart from every member's name. */
+export function gateCheckout(root: string, objective: Pick<Objective, 'id' | 'home'>, slot: number): string {
+  return join(checkoutsFolder(root, objective), `_gate-${slot}`);
+}

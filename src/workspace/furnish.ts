@@ -1,0 +1,84 @@
+// Makes a bare checkout fit to work in: submodules, copied files and installed dependencies.
+import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Policy } from '../events/policy.ts';
+import { readIfPresent } from '../journal/cache-file.ts';
+import { runScript } from '../process/script.ts';
+import { Refusal } from '../refusal.ts';
+import { digest } from '../text/digest.ts';
+import { lines } from '../text/prose.ts';
+import { MINUTE } from '../text/units.ts';
+import { git, gitDirOf, gitList } from './git.ts';
+import { FURNITURE_FILE } from './snapshot.ts';
+import { DEPENDENCY_FILES, detectSetup } from './stack.ts';
+
+const SETUP_TIME_MS = 30 * MINUTE;
+const STAMP_FILE = 'org-setup';
+
+/** These can point back at the checkout that they were made in, so they are installed and never copied. */
+export const ENVIRONMENTS = ['node_modules', '.venv', 'venv'];
+
+export interface Furnishing {
+  /** The person's checkout, from which ignored files are copied. */
+  source: string;
+  workspace: Policy['workspace'];
+  env: NodeJS.ProcessEnv;
+  log: string;
+  signal?: AbortSignal;
+}
+
+export class SetupFailure extends Refusal {
+  readonly tail: string;
+  readonly outcome: string;
+
+  constructor(outcome: string, tail: string) {
+    super(
+      'setup-failed',
+      lines(`In a fresh checkout, ${outcome}.`, tail, 'Mend it, or set workspace.setup in org.json.'),
+    );
+    this.outcome = outcome;
+    this.tail = tail;
+  }
+}
+
+/** Safe to repeat: setup runs again only when the dependencies have changed. */
+export async function furnish(checkout: string, { source, workspace, env, log, signal }: Furnishing): Promise<void> {
+  if (existsSync(join(checkout, '.gitmodules'))) {
+    // Without --init, this takes only the submodules that the person has, from addresses that they have accepted.
+    await git(checkout, ['-c', 'protocol.file.allow=always', 'submodule', 'update']);
+  }
+  const command = workspace.setup ?? detectSetup(checkout);
+  if (!command && workspace.copy.length === 0) return;
+  const gitDir = await gitDirOf(checkout);
+  const stamp = () =>
+    digest(JSON.stringify([command, DEPENDENCY_FILES.map((file) => readIfPresent(join(checkout, file)))]));
+  if (readIfPresent(join(gitDir, STAMP_FILE)) === stamp()) return;
+
+  const before = await untrackedPaths(checkout);
+  for (const path of workspace.copy.filter((name) => existsSync(join(source, name)))) {
+    const filter = (file: string) => !ENVIRONMENTS.includes(basename(file));
+    cpSync(join(source, path), join(checkout, path), { recursive: true, dereference: true, force: false, filter });
+  }
+  const result = command && (await runScript({ command, cwd: checkout, env, timeoutMs: SETUP_TIME_MS, log, signal }));
+  const made = (await untrackedPaths(checkout)).filter((path) => !before.includes(path));
+  const patterns = made.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`);
+  writeFileSync(join(gitDir, FURNITURE_FILE), patterns.join(''), { flag: 'a' });
+  if (result && !result.passed) throw new SetupFailure(`setup (${command}) ${result.outcome}`, result.tail);
+  writeFileSync(join(gitDir, STAMP_FILE), stamp());
+}
+
+/** Returns a disposable checkout to exactly `commit`, keeping only what setup made. */
+export async function resetCheckout(checkout: string, commit: string): Promise<void> {
+  const furniture = readIfPresent(join(await gitDirOf(checkout), FURNITURE_FILE)) ?? '';
+  await git(checkout, ['checkout', '--quiet', '--force', '--detach', commit]);
+  await git(checkout, [
+    'clean',
+    '-ffdxq',
+    ...furniture.split('\n').flatMap((pattern) => (pattern ? ['-e', pattern] : [])),
+  ]);
+}
+
+/** Ignored ones too. A folder that is wholly untracked is one path. */
+function untrackedPaths(checkout: string): Promise<string[]> {
+  return gitList(checkout, ['ls-files', '-z', '--others', '--directory']);
+}
