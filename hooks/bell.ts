@@ -1,0 +1,3 @@
+import { answerBell } from '../src/harness/hooks/watch.ts';
+
+answerBell();

@@ -1,0 +1,4 @@
+import { onPermissionRequest } from '../src/harness/hooks/before-tool.ts';
+import { runHook } from '../src/harness/hooks/hook.ts';
+
+void runHook(onPermissionRequest);

@@ -1,0 +1,78 @@
+// The `claude` program.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import * as v from 'valibot';
+import { parseLine } from '../journal/file-log.ts';
+import { type Outcome, run } from '../process/run.ts';
+import { hasCode, Refusal } from '../refusal.ts';
+import { lastLines } from '../text/prose.ts';
+import { MINUTE } from '../text/units.ts';
+import { claudeEnv } from './environment.ts';
+
+/** The release on which harness-notes.md was checked. */
+export const TESTED_VERSION = '2.1.358';
+
+const Listed = v.object({
+  id: v.optional(v.string()),
+  sessionId: v.optional(v.string()),
+  pid: v.nullish(v.number()),
+  name: v.nullish(v.string()),
+  cwd: v.optional(v.string(), ''),
+  startedAt: v.optional(v.number(), 0),
+});
+export type Listed = v.InferOutput<typeof Listed>;
+
+export function claudeProgram(): string {
+  const chosen = process.env.ORG_CLAUDE || 'claude';
+  return /[\\/]/.test(chosen) ? resolve(chosen) : chosen;
+}
+
+export async function tryClaude(cwd: string, args: string[]): Promise<Outcome> {
+  try {
+    return await run(claudeProgram(), args, { cwd, env: claudeEnv(), timeoutMs: MINUTE });
+  } catch (cause) {
+    if (!hasCode(cause, 'ENOENT', 'EACCES') || !existsSync(cwd)) throw cause;
+    const where = process.env.ORG_CLAUDE
+      ? `ORG_CLAUDE names ${claudeProgram()}, which cannot be run`
+      : '`claude` is not on your PATH';
+    const fix = 'Install Claude Code (npm install -g @anthropic-ai/claude-code), or set ORG_CLAUDE to its path.';
+    throw new Refusal('no-claude', `${where}. ${fix}`, { cause });
+  }
+}
+
+export function failureOf(what: string, { code, stdout, stderr }: Outcome): Refusal {
+  return new Refusal(
+    'claude-failed',
+    `claude ${what} exited ${code}: ${lastLines(stderr || stdout, 5)}\nRun \`org doctor\`.`,
+  );
+}
+
+export async function claudeVersion(cwd: string): Promise<string> {
+  const outcome = await tryClaude(cwd, ['--version']);
+  const version = /\d+\.\d+\.\d+/.exec(outcome.stdout)?.[0];
+  if (!version) throw failureOf('--version', outcome);
+  return version;
+}
+
+/** Every background session of this user, `org`'s or not. */
+export async function listSessions(cwd: string): Promise<Listed[]> {
+  const outcome = await tryClaude(cwd, ['agents', '--json', '--all']);
+  const sessions = v.safeParse(v.array(Listed), parseLine(outcome.stdout));
+  if (!sessions.success) throw failureOf('agents', outcome);
+  return sessions.output;
+}
+
+/** The short id that `claude --bg` has printed. */
+export function handleIn({ stdout }: Outcome): string | undefined {
+  return /^backgrounded · ([0-9a-f]{8})/m.exec(lastLines(stdout, 50))?.[1];
+}
+
+/** Hands this terminal to a session until the person leaves it. */
+export function attachTo(cwd: string, handle: string): number {
+  return spawnSync(claudeProgram(), ['attach', handle], { cwd, env: claudeEnv(), stdio: 'inherit' }).status ?? 1;
+}
+
+export function reopenCommand(sessionId: string): string {
+  return `claude --resume ${sessionId}`;
+}

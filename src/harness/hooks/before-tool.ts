@@ -1,0 +1,69 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import * as v from 'valibot';
+import { clashWithFile, settleAdvice } from '../../claims/claims.ts';
+import { memberFolder, worktreeOf } from '../../journal/places.ts';
+import { denialOf } from '../permissions.ts';
+import { describeCall, EDITING_TOOLS, fileOf } from '../tools.ts';
+import { common, type Handler, type Hook } from './hook.ts';
+
+const call = { ...common, cwd: v.string(), tool_name: v.string(), tool_input: v.unknown() };
+const Call = v.object(call);
+
+export const onBeforeTool: Handler<v.InferOutput<typeof Call>> = {
+  payload: Call,
+  handle(hook, { tool_name: tool, tool_input: input, cwd, agent_id }) {
+    hook.record({ type: 'tool.started', doing: describeCall(tool, input), subagent: agent_id !== undefined });
+    const file = EDITING_TOOLS.includes(tool) ? fileOf(input) : undefined;
+    const reason = file && objectionToWriting(hook, resolve(cwd, file));
+    if (!reason) return undefined;
+    return {
+      hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason },
+    };
+  },
+};
+
+function objectionToWriting({ root, seat }: Hook, path: string): string | undefined {
+  const { objective, member } = seat;
+  const worktree = worktreeOf(root, seat);
+  const file = within(worktree, path);
+  if (file === undefined) {
+    const isPersonal = [root, objective.checkout].some((checkout) => within(checkout, path) !== undefined);
+    return isPersonal ? `org: that is the person's own checkout. Work in yours: ${worktree}` : undefined;
+  }
+  const clash = clashWithFile(objective, member, file);
+  return clash && `org: ${file} is claimed by ${clash.owner.name} (${clash.glob}). ${settleAdvice(member, clash)}`;
+}
+
+const Suggestion = v.object({ rules: v.optional(v.array(v.object({ ruleContent: v.optional(v.string()) })), []) });
+const Request = v.object({ ...call, permission_suggestions: v.fallback(v.array(Suggestion), []) });
+
+const decide = (decision: object) => ({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
+const deny = (message: string) => decide({ behavior: 'deny', message });
+
+/** Answered at once, so that nobody hangs on a prompt. */
+export const onPermissionRequest: Handler<v.InferOutput<typeof Request>> = {
+  payload: Request,
+  refuse: deny,
+  handle({ root, seat, record }, { tool_name: tool, tool_input: input, cwd, permission_suggestions: suggestions }) {
+    const file = tool === 'Read' ? fileOf(input) : undefined;
+    const own = file && within(dirname(memberFolder(root, seat)), resolve(cwd, file));
+    if (own && /\/(brief\.md|[\w-]+\.log)$/.test(own)) return decide({ behavior: 'allow' });
+    const commands = suggestions.flatMap(({ rules }) => rules.flatMap(({ ruleContent }) => ruleContent ?? []));
+    const { what, rule, advice } = denialOf(tool, input, commands);
+    record({ type: 'permission.denied', what, rule });
+    return deny(advice);
+  },
+};
+
+/** The path from `folder` with forward slashes, or undefined if it lies outside, once links are resolved. */
+function within(folder: string, path: string): string | undefined {
+  const parts = relative(realPath(folder), realPath(path)).split(sep);
+  return parts[0] === '..' || parts[0]?.endsWith(':') ? undefined : parts.join('/');
+}
+
+function realPath(path: string): string {
+  return existsSync(path) || dirname(path) === path
+    ? realpathSync(path)
+    : join(realPath(dirname(path)), basename(path));
+}

@@ -1,0 +1,116 @@
+// Prices a member's transcripts, reading only what is new.
+import { mkdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { priceRequest } from '../budget/prices.ts';
+import type { Seat } from '../chart/chart.ts';
+import { SpendRow } from '../events/events.ts';
+import { readJsonIfValid, writeCache } from '../journal/cache-file.ts';
+import { readLines } from '../journal/file-log.ts';
+import { memberFolder } from '../journal/places.ts';
+import { until } from '../process/until.ts';
+import { hasCode } from '../refusal.ts';
+import type { Fact } from '../schedule/action.ts';
+import { exactUsd } from '../text/units.ts';
+import { type Reply, replyOn, transcriptFiles } from './transcript.ts';
+
+/** A reply reaches the disk about a quarter of a second after its hook starts, at worst. */
+const FLUSH_MS = 2000;
+const MARKS_KEPT = 200;
+
+const Tally = v.object({
+  offsets: v.record(v.string(), v.number()),
+  /** For each reply, the output tokens and dollars that have been counted. */
+  counted: v.record(v.string(), v.tuple([v.number(), v.number()])),
+  marks: v.array(v.string()),
+  rows: v.array(SpendRow),
+});
+type Tally = v.InferOutput<typeof Tally>;
+
+/**
+ * The member's running total. With `mark`, it first waits for that reply's row, because a cap that is checked
+ * before the row is written is overshot by a request.
+ */
+export async function meter(root: string, seat: Seat, mark?: string): Promise<Fact> {
+  const folder = memberFolder(root, seat);
+  const path = join(folder, 'meter.json');
+  const cached = readJsonIfValid(path, Tally);
+  const tally = cached ?? { offsets: {}, counted: {}, marks: [], rows: [] };
+  const before = JSON.stringify(tally.offsets);
+  await until(
+    () => {
+      for (const transcript of seat.member.transcripts) countTranscript(tally, transcript, seat);
+      return mark === undefined || tally.marks.includes(mark);
+    },
+    FLUSH_MS,
+    10,
+  );
+
+  if (!cached) {
+    mkdirSync(folder, { recursive: true });
+    keepJournalledSpend(tally, seat.member.spend);
+  }
+  tally.marks = tally.marks.slice(-MARKS_KEPT);
+  if (!cached || JSON.stringify(tally.offsets) !== before) writeCache(path, JSON.stringify(tally));
+  const rows = tally.rows.map((row) => ({ ...row, usd: exactUsd(row.usd) }));
+  return { type: 'spend.metered', usd: exactUsd(rows.reduce((sum, row) => sum + row.usd, 0)), rows };
+}
+
+function countTranscript(tally: Tally, transcript: string, seat: Seat): void {
+  for (const file of orNothing(() => transcriptFiles(transcript)) ?? [transcript]) {
+    orNothing(() => {
+      const offset = tally.offsets[file] ?? 0;
+      // A file that has shrunk was rewritten. Its old replies are known by their ids.
+      for (const { text, end } of readLines(file, statSync(file).size < offset ? 0 : offset)) {
+        const reply = replyOn(text, file !== transcript);
+        if (reply) countReply(tally, reply, seat);
+        tally.offsets[file] = end;
+      }
+    });
+  }
+}
+
+/** A reply counts once, across rows and files, at its largest output. */
+function countReply(tally: Tally, { id, model, kind, usage, marks }: Reply, { objective }: Seat): void {
+  tally.marks.push(...marks);
+  const { tokens } = usage;
+  const earlier = Object.hasOwn(tally.counted, id) ? tally.counted[id] : undefined;
+  const [countedOutput, countedUsd] = earlier ?? [0, 0];
+  if (earlier && tokens.output <= countedOutput) return;
+
+  const { usd, priced } = priceRequest(model, usage, objective.policy.prices);
+  const row = rowFor(tally, { model, kind, priced });
+  row.usd += Math.max(0, usd - countedUsd);
+  row.tokens.output += tokens.output - countedOutput;
+  tally.counted[id] = [tokens.output, Math.max(usd, countedUsd)];
+  if (earlier) return;
+  row.tokens.input += tokens.input;
+  row.tokens.cacheRead += tokens.cacheRead;
+  row.tokens.cacheWrite += tokens.cacheWrite5m + tokens.cacheWrite1h;
+}
+
+/** Counting afresh finds less if transcripts have been deleted. That money was still spent. */
+function keepJournalledSpend(tally: Tally, journalled: SpendRow[]): void {
+  for (const known of journalled) {
+    const row = rowFor(tally, known);
+    if (row.usd < known.usd) Object.assign(row, { usd: known.usd, tokens: { ...known.tokens } });
+  }
+}
+
+function rowFor({ rows }: Tally, { model, kind, priced }: Pick<SpendRow, 'model' | 'kind' | 'priced'>): SpendRow {
+  const found = rows.find((row) => row.model === model && row.kind === kind);
+  if (found) return found;
+  const row = { model, kind, priced, usd: 0, tokens: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } };
+  rows.push(row);
+  return row;
+}
+
+/** A transcript that has gone or cannot be read adds nothing, and takes nothing away. */
+function orNothing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'EACCES', 'EISDIR', 'ENOTDIR')) return undefined;
+    throw error;
+  }
+}

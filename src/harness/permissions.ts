@@ -1,0 +1,74 @@
+// Claude Code's permission rules, and what a member is told when it meets one.
+import { oneLine, shellWord } from '../text/prose.ts';
+import { describeCall, fileOf, inputOf, SHELL_TOOLS } from './tools.ts';
+
+export const PERMISSION_MODES = ['acceptEdits', 'default', 'dontAsk', 'auto', 'bypassPermissions'] as const;
+export const RULE_FORM = 'a Claude Code rule such as "Bash(curl *)" or "WebFetch"';
+
+/** Nothing here reaches a remote, another branch, or the stash that all worktrees share. */
+const LOCAL_GIT = [
+  ...['status', 'diff', 'log', 'show', 'blame', 'grep', 'ls-files', 'rev-parse', 'merge-base'],
+  ...['add', 'rm', 'mv', 'commit', 'restore', 'reset', 'clean', 'apply', 'merge', 'cherry-pick', 'revert'],
+  ...['checkout --', 'checkout --ours', 'checkout --theirs'],
+];
+
+/** Nobody is there to answer a question, and `org` does its own messaging, scheduling and worktrees. */
+export const DISALLOWED_TOOLS = [
+  ...['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode', 'EnterWorktree', 'ExitWorktree'],
+  ...['SendMessage', 'ListAgents', 'TeamCreate', 'PushNotification', 'Workflow', 'ReportFindings'],
+  ...['ScheduleWakeup', 'CronCreate', 'CronDelete', 'CronList', 'RemoteTrigger'],
+];
+
+export function rulesFor(commands: string[]): string[] {
+  return SHELL_TOOLS.flatMap((tool) => commands.map((command) => `${tool}(${command} *)`)).filter(isRule);
+}
+
+export const ALWAYS_ALLOWED = rulesFor(['org', ...LOCAL_GIT.map((verb) => `git ${verb}`)]);
+export const ALWAYS_DENIED = rulesFor(['git push']);
+
+export function isRule(rule: string): boolean {
+  return /^([A-Z]\w*(\(.*\S.*\))?|mcp__[\w*-]+)$/.test(rule) && !/:\*.+\)$/.test(rule.replace(/^WebFetch.*/, ''));
+}
+
+export interface Denial {
+  what: string;
+  /** The rule that would have allowed it. Empty if none would. */
+  rule: string;
+  advice: string;
+}
+
+const HEREDOC_ADVICE = `org: denied. org itself is allowed, but not with $, backticks or a VAR= prefix, or beside a command that is not. Run it alone, and give free text as - with a quoted heredoc:
+org report done - <<'EOF'
+any text at all
+EOF`;
+
+export function denialOf(tool: string, input: unknown, suggestions: string[]): Denial {
+  const { command = '', url } = inputOf(input);
+  const what = command ? oneLine(command, 200) : describeCall(tool, input);
+  const [program] = programOf(suggestions[0] ?? command);
+  if (program === 'org' || (suggestions.length === 0 && /^\s*(\w+=\S*\s+)*org\s/.test(command))) {
+    return { what, rule: '', advice: HEREDOC_ADVICE };
+  }
+  const rule = command
+    ? `${tool}(${programOf(suggestions[0] ?? command).join(' ')} *)`
+    : ruleForTool(tool, url, fileOf(input));
+  const advice = `org: denied, because nobody is here to approve it. Do not rephrase it. Use an allowed way, inside your worktree, or if you cannot do without it: org report blocked ${shellWord(`I need ${rule} to …`)}`;
+  return { what, rule, advice };
+}
+
+/** `curl`, or `git fetch` for a program whose verbs differ as much as programs do. */
+function programOf(command: string): string[] {
+  const [program = '', verb = ''] = command
+    .trim()
+    .replace(/^(\w+=\S*\s+)+/, '')
+    .replace(/:\*$/, '')
+    .split(/\s+/);
+  const hasVerbs =
+    /^(git|npm|npx|pnpm|yarn|cargo|go|docker|gh|pip3?|uv|make)$/.test(program) && /^\w[\w:-]*$/.test(verb);
+  return hasVerbs ? [program, verb] : [program.replace(/[()]/g, '').slice(0, 60)];
+}
+
+function ruleForTool(tool: string, url: string | undefined, file: string | undefined): string {
+  if (url && URL.canParse(url)) return `${tool}(domain:${new URL(url).hostname})`;
+  return file ? `${tool === 'Read' ? 'Read' : 'Edit'}(/${oneLine(file, 300)})` : tool;
+}

@@ -1,0 +1,110 @@
+// Launching, resuming and ending a member's background session.
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { briefOf } from '../briefs/brief.ts';
+import { rolesOf } from '../briefs/roles.ts';
+import type { Seat } from '../chart/chart.ts';
+import { memberFolder, worktreeOf } from '../journal/places.ts';
+import { isAlive } from '../process/alive.ts';
+import { readRole } from '../process/runtime.ts';
+import { until } from '../process/until.ts';
+import { Refusal } from '../refusal.ts';
+import { clip } from '../text/prose.ts';
+import { SECOND } from '../text/units.ts';
+import { discardLetters } from './bell.ts';
+import { failureOf, handleIn, type Listed, listSessions, tryClaude } from './claude.ts';
+import { DISALLOWED_TOOLS } from './permissions.ts';
+import { writeSettings } from './settings.ts';
+import { EDITING_TOOLS } from './tools.ts';
+import { saysUntrusted, untrusted } from './user.ts';
+
+/** What fits in one argument on every system. */
+const MAX_PROMPT = 28_000;
+const RESUME_TRIES = 3;
+
+function sessionName({ objective, member }: Seat): string {
+  return `org/${objective.id}/${member.name}`;
+}
+
+export function briefPath(root: string, seat: Seat): string {
+  return join(memberFolder(root, seat), 'brief.md');
+}
+
+/** The brief within `room` characters. It is always saved whole, and the member may read that file. */
+export function briefWithin(root: string, seat: Seat, room: number): string {
+  const brief = briefOf(seat);
+  const path = briefPath(root, seat);
+  writeFileSync(path, brief, { mode: 0o600 });
+  const pointer = `\n\nThat is only the start. Read the whole brief first: ${path}`;
+  return brief.length <= room ? brief : clip(brief, room - pointer.length) + pointer;
+}
+
+/** Returns the session's short id. That it really started is known only from its SessionStart. */
+export async function launchSession(root: string, seat: Seat): Promise<string> {
+  const { objective, member } = seat;
+  const settings = await writeSettings(root, seat);
+  const role = join(memberFolder(root, seat), 'role.md');
+  writeFileSync(role, rolesOf(seat).map(readRole).join('\n\n'));
+  discardLetters(memberFolder(root, seat));
+  const outcome = await tryClaude(worktreeOf(root, seat), [
+    ...['--bg', '--settings', settings, '--name', sessionName(seat), '--model', member.model],
+    ...['--permission-mode', objective.policy.permissions.mode, '--append-system-prompt-file', role],
+    ...['--strict-mcp-config', '--setting-sources', 'project,local'],
+    ...['--disallowedTools', ...DISALLOWED_TOOLS, ...(member.review ? EDITING_TOOLS : [])],
+    ...['--', briefWithin(root, seat, MAX_PROMPT)],
+  ]);
+  const handle = handleIn(outcome);
+  if (handle) return handle;
+  throw saysUntrusted(outcome.stderr + outcome.stdout) ? untrusted(root) : failureOf('--bg', outcome);
+}
+
+/** Only sessions that `org` started for this member: by an id that it recorded, or by its name in its worktree. */
+export function sessionsAmong(listed: Listed[], root: string, seat: Seat): Listed[] {
+  const { launch, session } = seat.member;
+  const path = worktreeOf(root, seat);
+  const worktree = existsSync(path) ? realpathSync(path) : path;
+  return listed.filter(
+    ({ id, sessionId, name, cwd }) =>
+      (id !== undefined && id === launch?.handle) ||
+      (sessionId !== undefined && sessionId === session?.id) ||
+      (name === sessionName(seat) && (cwd + sep).startsWith(worktree + sep)),
+  );
+}
+
+export async function findSessions(root: string, seat: Seat): Promise<Listed[]> {
+  return sessionsAmong(await listSessions(root), root, seat);
+}
+
+/** Ends its turn and its foreground commands, and returns once the process has gone. It can be resumed. */
+export async function stopSession(root: string, { id, pid }: Pick<Listed, 'id' | 'pid'>): Promise<void> {
+  if (id) await tryClaude(root, ['stop', id]);
+  if (pid && !(await until(() => !isAlive(pid), 20 * SECOND))) {
+    throw new Refusal('claude-failed', `Session ${id} (process ${pid}) does not stop. End it with: claude stop ${id}`);
+  }
+}
+
+/** Only `claude rm` ends a session's background tasks. The conversation is kept. */
+export async function removeSession(root: string, session: Pick<Listed, 'id' | 'pid'>): Promise<void> {
+  await stopSession(root, session);
+  if (session.id) await tryClaude(root, ['rm', session.id]);
+}
+
+/** Stops the session and starts it again with `prompt`. Resuming one that is still alive makes a copy with no hooks. */
+export async function resumeSession(root: string, seat: Seat, sessionId: string, prompt: string): Promise<void> {
+  await writeSettings(root, seat);
+  discardLetters(memberFolder(root, seat));
+  for (let tries = 1; tries <= RESUME_TRIES; tries++) {
+    const sessions = await findSessions(root, seat);
+    for (const session of sessions.filter(({ pid }) => pid)) await stopSession(root, session);
+    const outcome = await tryClaude(worktreeOf(root, seat), ['--bg', '--resume', sessionId, '--', prompt]);
+    const id = handleIn(outcome);
+    if (!id) throw failureOf('--resume', outcome);
+    const isOriginal =
+      sessionId.startsWith(id) || sessions.some((session) => session.id === id && session.sessionId === sessionId);
+    if (isOriginal) return;
+    await removeSession(root, { id });
+    await sleep(tries * 300);
+  }
+  throw new Refusal('claude-failed', 'Claude Code keeps making a copy of the session instead of resuming it.');
+}

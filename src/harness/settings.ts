@@ -1,0 +1,86 @@
+// A member's `--settings` file: its identity, hooks and permissions. One invalid value silently disables all of it.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import type { Seat } from '../chart/chart.ts';
+import { writeWhole } from '../journal/cache-file.ts';
+import { memberFolder } from '../journal/places.ts';
+import { runtimeFile, writeLauncher } from '../process/runtime.ts';
+import { shellWord } from '../text/prose.ts';
+import { hasIdentity } from '../workspace/git.ts';
+import { memberGitEnv } from '../workspace/git-env.ts';
+import { bellPath } from './bell.ts';
+import { claudeProgram } from './claude.ts';
+import { personalEnv } from './environment.ts';
+import { ALWAYS_ALLOWED, ALWAYS_DENIED } from './permissions.ts';
+import { userSettings } from './user.ts';
+
+/** The exec form, which needs no quoting whatever is in the path. */
+function hook(name: string) {
+  return { type: 'command', command: process.execPath, args: [runtimeFile(`${name}.cjs`)], timeout: 60 };
+}
+
+function memberHooks() {
+  const bell = { ...hook('bell'), asyncRewake: true };
+  const byEvent = {
+    SessionStart: [hook('session-start'), bell],
+    CwdChanged: [hook('cwd-changed')],
+    FileChanged: [bell],
+    UserPromptSubmit: [hook('prompt')],
+    PreToolUse: [hook('before-tool')],
+    PermissionRequest: [hook('permission')],
+    PostToolBatch: [hook('after-tools')],
+    SubagentStop: [hook('subagent-stop')],
+    Stop: [hook('stop'), bell],
+    StopFailure: [hook('stop-failure')],
+    SessionEnd: [hook('session-end')],
+  };
+  return Object.fromEntries(Object.entries(byEvent).map(([event, hooks]) => [event, [{ hooks }]]));
+}
+
+export function identityEnv(root: string, { objective, member }: Seat): Record<string, string> {
+  return {
+    ORG_MEMBER: member.name,
+    ORG_OBJECTIVE: objective.id,
+    ORG_ROOT: root,
+    ORG_PORT: String(member.workspace?.port ?? ''),
+    ORG_HOME: objective.home,
+    ORG_CLAUDE: claudeProgram(),
+  };
+}
+
+/** Claude Code reads the file again at each resume, so it is written before each. */
+export async function writeSettings(root: string, seat: Seat): Promise<string> {
+  const folder = memberFolder(root, seat);
+  const bin = join(folder, 'bin');
+  mkdirSync(folder, { recursive: true });
+  writeLauncher(bin);
+  writeFileSync(bellPath(folder), '', { flag: 'a' });
+
+  const { policy } = seat.objective;
+  const user = userSettings();
+  const statusLine = [process.execPath, runtimeFile('status-line.cjs')].map(shellWord).join(' ');
+  const settings = {
+    ...user,
+    env: {
+      ...user.env,
+      ...memberGitEnv(await hasIdentity(root)),
+      ...identityEnv(root, seat),
+      PATH: [bin, user.env?.PATH ?? personalEnv().PATH].join(delimiter),
+    },
+    permissions: {
+      allow: [...ALWAYS_ALLOWED, ...policy.permissions.allow],
+      deny: [...ALWAYS_DENIED, ...(user.permissions?.deny ?? [])],
+    },
+    // Otherwise a background session is told to push and open a pull request.
+    worktree: { bgIsolation: 'none' },
+    disableAllHooks: false,
+    hooks: memberHooks(),
+    // Only a status line is told how much of the subscription has been used.
+    ...(policy.maxUsagePercent !== null && {
+      statusLine: { type: 'command', command: statusLine, refreshInterval: 10 },
+    }),
+  };
+  const path = join(folder, 'settings.json');
+  writeWhole(path, `${JSON.stringify(settings, null, 2)}\n`);
+  return path;
+}

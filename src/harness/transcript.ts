@@ -1,0 +1,112 @@
+// Claude Code's transcripts: where they are, and the few things in their rows that matter.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import type { Usage } from '../budget/prices.ts';
+import type { SpendRow } from '../events/events.ts';
+import { parseLine } from '../journal/file-log.ts';
+import { digest } from '../text/digest.ts';
+
+const count = v.fallback(v.pipe(v.number(), v.finite(), v.minValue(0)), 0);
+
+const RawUsage = v.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+  cache_creation: v.nullish(v.object({ ephemeral_1h_input_tokens: count })),
+  server_tool_use: v.nullish(v.object({ web_search_requests: count })),
+  speed: v.nullish(v.string()),
+  inference_geo: v.nullish(v.string()),
+});
+
+export const Block = v.object({
+  type: v.string(),
+  id: v.optional(v.string()),
+  text: v.optional(v.string()),
+  name: v.optional(v.string()),
+  input: v.optional(v.unknown()),
+  tool_use_id: v.optional(v.string()),
+  content: v.optional(v.unknown()),
+});
+
+const AssistantRow = v.object({
+  type: v.literal('assistant'),
+  message: v.object({
+    id: v.string(),
+    model: v.fallback(v.string(), 'unknown'),
+    usage: RawUsage,
+    content: v.fallback(v.array(Block), []),
+  }),
+});
+
+/** A request that is not a turn, such as a compaction. */
+const SideCallRow = v.object({
+  uuid: v.optional(v.string()),
+  attachment: v.object({
+    model: v.optional(v.string()),
+    came: v.object({ id: v.optional(v.string()), model: v.optional(v.string()), usage: RawUsage }),
+  }),
+});
+
+/** One row of one reply. A reply has a row for each block of its content, and each row has the usage so far. */
+export interface Reply {
+  id: string;
+  model: string;
+  kind: SpendRow['kind'];
+  usage: Usage;
+  /** The ids of its tool calls and the `textMark` of its words, by which a hook knows that it has been written. */
+  marks: string[];
+}
+
+/** A session's transcript and those of its subagents, however deep. */
+export function transcriptFiles(transcript: string): string[] {
+  const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return [transcript, ...names.filter((name) => /\.jsonl(\.record)?$/.test(name)).map((name) => join(folder, name))];
+}
+
+export function replyOn(line: string, isSubagent: boolean): Reply | undefined {
+  // Most of a transcript is tool output, which is not worth parsing.
+  const row = line.includes('"usage"') ? parseLine(line) : undefined;
+  if (!row) return undefined;
+  const turn = v.safeParse(AssistantRow, row);
+  if (turn.success) {
+    const { id, model, usage, content } = turn.output.message;
+    const marks = content.flatMap((block) => block.id ?? (block.text ? textMark(block.text) : []));
+    return model === '<synthetic>'
+      ? undefined
+      : { id, model, kind: isSubagent ? 'subagents' : 'turns', usage: usageOf(usage), marks };
+  }
+  const call = v.safeParse(SideCallRow, row);
+  if (!call.success) return undefined;
+  const { uuid, attachment } = call.output;
+  const model = attachment.came.model ?? attachment.model ?? 'unknown';
+  return {
+    id: attachment.came.id ?? uuid ?? digest(line),
+    model,
+    kind: 'compaction',
+    usage: usageOf(attachment.came.usage),
+    marks: [],
+  };
+}
+
+export function textMark(text: string): string {
+  return digest(text.trim().slice(-40));
+}
+
+function usageOf(raw: v.InferOutput<typeof RawUsage>): Usage {
+  const cacheWrite1h = raw.cache_creation?.ephemeral_1h_input_tokens ?? 0;
+  return {
+    tokens: {
+      input: raw.input_tokens,
+      output: raw.output_tokens,
+      cacheRead: raw.cache_read_input_tokens,
+      cacheWrite5m: Math.max(0, raw.cache_creation_input_tokens - cacheWrite1h),
+      cacheWrite1h,
+    },
+    isFast: raw.speed === 'fast',
+    isUsOnly: raw.inference_geo === 'us',
+    webSearches: raw.server_tool_use?.web_search_requests ?? 0,
+  };
+}

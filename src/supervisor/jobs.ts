@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Seat } from '../chart/chart.ts';
+import { findMember, findObjective, isOpen } from '../chart/tree.ts';
+import { messageOf, Refusal } from '../refusal.ts';
+import { type Action, about, keyOf, type Step } from '../schedule/action.ts';
+import { clip } from '../text/prose.ts';
+import { SECOND } from '../text/units.ts';
+import { type Job, logFailure, type Office } from './office.ts';
+import { merge, move } from './steps/land.ts';
+import { abandon, launch } from './steps/launch.ts';
+import { commit, gate } from './steps/prove.ts';
+import { exhaust, retire, stall } from './steps/rest.ts';
+import { resume, ring, sync } from './steps/wake.ts';
+
+const STEPS: Record<Step, (job: Job) => Promise<void>> = {
+  launch,
+  abandon,
+  sync,
+  ring,
+  resume,
+  stall,
+  exhaust,
+  commit,
+  gate,
+  merge,
+  move,
+  retire,
+};
+
+/** Trying these again would change nothing. */
+const FINAL_FAILURES = ['untrusted', 'no-claude'];
+
+interface Running {
+  step: Step;
+  controller: AbortController;
+  isWanted: () => boolean;
+}
+
+/** The steps under way, one for each member at most. */
+export class Jobs {
+  readonly #office: Office;
+  readonly #onEnd: () => void;
+  readonly #running = new Map<string, Running>();
+
+  constructor(office: Office, onEnd: () => void) {
+    this.#office = office;
+    this.#onEnd = onEnd;
+  }
+
+  running(): Map<string, Step> {
+    return new Map([...this.#running].map(([key, { step }]) => [key, step]));
+  }
+
+  start({ step, ...names }: Extract<Action, { do: 'step' }>): boolean {
+    const objective = findObjective(this.#office.journal.state, names.objective);
+    const member = objective && findMember(objective, names.member);
+    if (!objective || !member) return false;
+    const seat = { objective, member };
+    const { attempt } = member;
+    const isWanted = () =>
+      step === 'gate' ? member.attempt === attempt : isOpen(member) || step === 'retire' || step === 'move';
+    const controller = new AbortController();
+    this.#running.set(keyOf(seat), { step, controller, isWanted });
+    void this.#run(step, seat, controller.signal).finally(() => {
+      this.#running.delete(keyOf(seat));
+      this.#onEnd();
+    });
+    return true;
+  }
+
+  /** Ends a gate or a setup whose result nobody needs any more. */
+  abortUnwanted(): void {
+    for (const { controller, isWanted } of this.#running.values()) if (!isWanted()) controller.abort();
+  }
+
+  async #run(step: Step, seat: Seat, signal: AbortSignal): Promise<void> {
+    const office = this.#office;
+    const record: Job['record'] = (fact) => {
+      const { event, refusal } = office.record(about(seat, fact));
+      return refusal ? undefined : event.id;
+    };
+    try {
+      await STEPS[step]({ office, root: office.root, seat, signal, record });
+    } catch (error) {
+      if (signal.aborted) return;
+      logFailure(`${step} for ${keyOf(seat)}`, error);
+      const retry = !(error instanceof Refusal && FINAL_FAILURES.includes(error.code));
+      try {
+        record({ type: 'step.failed', step, text: clip(messageOf(error), 8000), retry });
+      } catch (unwritable) {
+        logFailure('journalling that', unwritable);
+        await sleep(5 * SECOND);
+      }
+    }
+  }
+}

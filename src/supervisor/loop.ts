@@ -1,0 +1,65 @@
+// Look, ask the core what is due, do it. It calls no model and remembers nothing that matters.
+import { mkdirSync } from 'node:fs';
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { isOutstanding } from '../chart/tree.ts';
+import type { Draft } from '../events/events.ts';
+import { Follower } from '../journal/follow.ts';
+import { type OrgJournal, openMachineJournal } from '../journal/open.ts';
+import { orgHome } from '../journal/places.ts';
+import type { Action } from '../schedule/action.ts';
+import { decide } from '../schedule/decide.ts';
+import { SECOND } from '../text/units.ts';
+import { Jobs } from './jobs.ts';
+import type { Office } from './office.ts';
+import { logFailure } from './office.ts';
+import { Patrol } from './patrol.ts';
+
+const TICK_MS = SECOND;
+/** A longer gap between two passes means that the computer slept, or this process was frozen. */
+const SLEEP_GAP_MS = 5 * SECOND;
+
+/** Returns when nothing is outstanding, or when another supervisor has taken over. */
+export async function supervise(root: string, journal: OrgJournal, term: number): Promise<void> {
+  const follower = new Follower(journal.path, TICK_MS);
+  const machine = openMachineJournal(orgHome());
+  const office: Office = {
+    root,
+    journal,
+    openedAt: Date.now(),
+    record: (draft: Draft) => journal.attempt({ ...draft, epoch: term }),
+  };
+  const jobs = new Jobs(office, () => follower.stir());
+  const patrol = new Patrol(office);
+  let awakeSince = office.openedAt;
+  let lastPassAt = office.openedAt;
+
+  /** Says whether the action changed what the next decision rests on. */
+  function perform(action: Action): boolean {
+    if (action.do === 'record') return !office.record(action.event).refusal;
+    if (action.do === 'step') return jobs.start(action);
+    mkdirSync(orgHome(), { recursive: true });
+    return !machine.attempt(action.event).refusal;
+  }
+
+  function pass(): boolean {
+    const now = Date.now();
+    if (now - lastPassAt > SLEEP_GAP_MS) awakeSince = now;
+    lastPassAt = now;
+    jobs.abortUnwanted();
+    const lost = patrol.walk(now, awakeSince);
+    const observations = { repository: root, machine: machine.read(), awakeSince, running: jobs.running(), lost };
+    return decide(journal.state, observations, now).map(perform).includes(true);
+  }
+
+  while (journal.read().epoch === term && (journal.state.objectives.some(isOutstanding) || jobs.running().size > 0)) {
+    let hasActed = false;
+    try {
+      hasActed = pass();
+    } catch (error) {
+      // A full disk, say. Everything that was due is still due at the next tick.
+      logFailure('a pass', error);
+    }
+    await (hasActed ? yieldToEvents() : follower.next());
+  }
+  await follower.close();
+}

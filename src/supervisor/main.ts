@@ -1,0 +1,28 @@
+// The supervisor's process: one for each repository, for as long as anything is outstanding.
+import { rmSync } from 'node:fs';
+import lockfile from 'proper-lockfile';
+import { openJournal } from '../journal/open.ts';
+import { supervise } from './loop.ts';
+import { LOCK_STALE_MS, lockPath, reviveSupervisor, supervisorPid } from './revive.ts';
+
+const root = process.argv[2] ?? process.cwd();
+const journal = openJournal(root);
+const term = journal.state.epoch + 1;
+
+/** The lock is a heartbeat, and the journal's term is the authority. So a lock lost to sleep or `git clean` is taken again. */
+async function holdLock(): Promise<void> {
+  if (journal.read().epoch !== term) return;
+  const lockfilePath = lockPath(root, term);
+  rmSync(lockfilePath, { recursive: true, force: true });
+  await lockfile.lock(root, { lockfilePath, stale: LOCK_STALE_MS, update: 2000, onCompromised: () => void holdLock() });
+}
+
+const isVacant = supervisorPid(root, journal.state) === null;
+if (isVacant && !journal.attempt({ type: 'supervisor.started', term, pid: process.pid }).refusal) {
+  rmSync(lockPath(root, term - 1), { recursive: true, force: true });
+  await holdLock();
+  await supervise(root, journal, term);
+  // Work that arrived as it was leaving saw a supervisor, and started none.
+  if (!journal.attempt({ type: 'supervisor.stopped', epoch: term }).refusal) reviveSupervisor(root, journal.read());
+}
+process.exit(0);

@@ -1,0 +1,48 @@
+// Whether a supervisor is at work, and starting one if not. Every hook comes here, so the check is two system calls.
+
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Chart } from '../chart/chart.ts';
+import { isOutstanding } from '../chart/tree.ts';
+import { claudeProgram } from '../harness/claude.ts';
+import { personalEnv } from '../harness/environment.ts';
+import { orgFolder } from '../journal/places.ts';
+import { isAlive } from '../process/alive.ts';
+import { pinRuntime } from '../process/runtime.ts';
+import { SECOND } from '../text/units.ts';
+
+export const LOCK_STALE_MS = 10 * SECOND;
+
+/** Each term has its own lock, so a supervisor that wakes from a freeze cannot release its successor's. */
+export function lockPath(root: string, term: number): string {
+  return join(orgFolder(root), `supervisor-${term}.lock`);
+}
+
+export function supervisorLog(root: string): string {
+  return join(orgFolder(root), 'supervisor.log');
+}
+
+/** The fresh lock tells a working supervisor from a frozen one, and from a stranger with its pid after a reboot. */
+export function supervisorPid(root: string, { supervisor, epoch }: Chart): number | null {
+  if (!supervisor || !isAlive(supervisor.pid)) return null;
+  const touchedAt = statSync(lockPath(root, epoch), { throwIfNoEntry: false })?.mtimeMs ?? supervisor.since;
+  return Date.now() - touchedAt < LOCK_STALE_MS ? supervisor.pid : null;
+}
+
+/** Safe to call at any time: of several that start at once, the journal lets one in. */
+export function reviveSupervisor(root: string, chart: Chart): void {
+  const objective = chart.objectives.findLast(isOutstanding);
+  if (!objective || supervisorPid(root, chart) !== null) return;
+  const program = join(pinRuntime(objective.home), 'supervisor.js');
+  const log = openSync(supervisorLog(root), 'a', 0o600);
+  const env = { ...personalEnv(), ORG_HOME: objective.home, ORG_CLAUDE: claudeProgram() };
+  spawn(process.execPath, [program, root], {
+    cwd: root,
+    env,
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', log, log],
+  }).unref();
+  closeSync(log);
+}

@@ -1,0 +1,63 @@
+// A member's worktree, as the steps need it.
+import { join } from 'node:path';
+import { findMember, resultBranch, workBranch } from '../../chart/tree.ts';
+import { personalEnv } from '../../harness/environment.ts';
+import { memberFolder, worktreeOf } from '../../journal/places.ts';
+import { oneLine } from '../../text/prose.ts';
+import { type Furnishing, furnish } from '../../workspace/furnish.ts';
+import { resolveCommit, tipOf } from '../../workspace/git.ts';
+import { mergeInto } from '../../workspace/merge.ts';
+import { saveWork } from '../../workspace/snapshot.ts';
+import { attachBranch, ensureWorktree } from '../../workspace/worktree.ts';
+import type { Job } from '../office.ts';
+
+export function furnishing({ root, seat, signal }: Job, port: number | undefined, log = 'setup.log'): Furnishing {
+  const { checkout, policy } = seat.objective;
+  const env = { ...personalEnv(), ORG_PORT: String(port) };
+  return { source: checkout, workspace: policy.workspace, env, log: join(memberFolder(root, seat), log), signal };
+}
+
+export function resultTip({ root, seat }: Job): Promise<string> {
+  return tipOf(root, resultBranch(seat.objective));
+}
+
+/** Makes the worktree, or makes it again from the member's branch if it has been deleted. */
+export async function openDesk(job: Job): Promise<string> {
+  const { root, seat } = job;
+  const { objective, member } = seat;
+  const worktree = worktreeOf(root, seat);
+  if (member.review) {
+    await ensureWorktree(root, worktree, member.review.commit);
+    return worktree;
+  }
+  let start: string | undefined;
+  for (
+    let holder = findMember(objective, member.name);
+    holder && !start;
+    holder = findMember(objective, holder.predecessor)
+  ) {
+    start = await resolveCommit(root, `refs/heads/${workBranch(objective, holder)}`);
+  }
+  await ensureWorktree(root, worktree, start ?? (await resultTip(job)));
+  await attachBranch(worktree, workBranch(objective, member));
+  return worktree;
+}
+
+export function furnishDesk(job: Job, port = job.seat.member.workspace?.port): Promise<void> {
+  return furnish(worktreeOf(job.root, job.seat), furnishing(job, port));
+}
+
+export async function saveDesk(job: Job, message = `${job.seat.member.name}: work in progress`): Promise<string> {
+  const { objective, member } = job.seat;
+  return saveWork(await openDesk(job), workBranch(objective, member), message);
+}
+
+/** Saves the member's edits and merges the result in. Returns the files left in conflict. */
+export async function catchUp(job: Job, message?: string): Promise<string[]> {
+  await saveDesk(job, message);
+  return mergeInto(worktreeOf(job.root, job.seat), resultBranch(job.seat.objective));
+}
+
+export function commitMessage({ seat: { member } }: Job): string {
+  return `${member.name}: ${oneLine(member.task, 70 - member.name.length)}`;
+}

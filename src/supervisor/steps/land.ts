@@ -1,0 +1,59 @@
+import { resultBranch } from '../../chart/tree.ts';
+import { messageOf } from '../../refusal.ts';
+import { git, isAncestor } from '../../workspace/git.ts';
+import { mergeCommits } from '../../workspace/merge.ts';
+import { checkoutOf } from '../../workspace/worktree.ts';
+import type { Job } from '../office.ts';
+import { catchUp, commitMessage, resultTip } from './desk.ts';
+import { describeConflict } from './prove.ts';
+import { refurnish } from './wake.ts';
+
+export async function merge(job: Job): Promise<void> {
+  const { root, seat, record } = job;
+  const { attempt } = seat.member;
+  if (!attempt?.work) return;
+  const merged = await mergeCommits(root, await resultTip(job), attempt.work.commit, `Land ${commitMessage(job)}`);
+  if (merged) {
+    record({ type: 'work.merged', attempt: attempt.id, ...merged });
+    return;
+  }
+  job.office.journal.read();
+  if (seat.member.attempt !== attempt) return;
+  const conflicts = await catchUp(job);
+  if (conflicts.length === 0) await refurnish(job);
+  record({ type: 'work.returned', attempt: attempt.id, reason: 'conflict', text: describeConflict(conflicts) });
+}
+
+/** Moves the result branch by compare-and-swap. After a crash it may have moved already. */
+export async function move(job: Job): Promise<void> {
+  const { root, seat, record } = job;
+  const { landing } = seat.objective;
+  if (!landing) return;
+  const branch = resultBranch(seat.objective);
+  try {
+    const tip = await resultTip(job);
+    if (!(await isAncestor(root, landing.commit, tip))) {
+      if (tip !== landing.onto) return void record({ type: 'landing.abandoned', reason: null });
+      const checkout = await checkoutOf(root, branch);
+      if (checkout)
+        throw new Error(
+          `It is checked out in ${checkout}, and moving it would disturb the files there. Run \`git switch --detach\` there.`,
+        );
+      await git(root, [
+        'update-ref',
+        '-m',
+        `org: land ${landing.member}`,
+        `refs/heads/${branch}`,
+        landing.commit,
+        landing.onto,
+      ]);
+    }
+  } catch (error) {
+    // An abandoned landing frees the queue, where a failed step would hold it.
+    return void record({
+      type: 'landing.abandoned',
+      reason: `Its work is ready, but ${branch} could not be moved. ${messageOf(error)}`,
+    });
+  }
+  record({ type: 'work.landed', commit: landing.commit });
+}

@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isOpen, teamOf } from '../../chart/tree.ts';
+import { findSessions, launchSession, removeSession } from '../../harness/sessions.ts';
+import { SECOND } from '../../text/units.ts';
+import { freePort } from '../../workspace/port.ts';
+import type { Job } from '../office.ts';
+import { catchUp, furnishDesk, openDesk, resultTip } from './desk.ts';
+
+/** A `claude --bg` outlives the supervisor that ran it, and its session may take this long to be listed. */
+const IN_FLIGHT_MS = 4 * SECOND;
+
+export async function launch(job: Job): Promise<void> {
+  const { root, office, seat, record } = job;
+  const { member } = seat;
+  const requestedAt = member.launch?.at ?? 0;
+  const isInherited = requestedAt < office.openedAt;
+  if (isInherited) await sleep(IN_FLIGHT_MS);
+  if (isInherited || member.tries.step > 0 || member.workspace) {
+    const sessions = await findSessions(root, seat);
+    const adopted = sessions.find(({ startedAt }) => isInherited && startedAt >= requestedAt);
+    if (adopted?.id) {
+      record({ type: 'launch.accepted', handle: adopted.id });
+      return;
+    }
+    if (member.phase !== 'starting') return;
+    for (const leftover of sessions) await removeSession(root, leftover);
+  }
+
+  const isPrepared = await prepare(job);
+  if (isPrepared && member.phase === 'starting')
+    record({ type: 'launch.accepted', handle: await launchSession(root, seat) });
+}
+
+async function prepare(job: Job): Promise<boolean> {
+  const { objective, member } = job.seat;
+  const tip = await resultTip(job);
+  await openDesk(job);
+  // A continued Executive, or a manager's replacement, starts from all that has landed.
+  if (member.workspace && !member.review && (member.manager === null || teamOf(objective, member).length > 0))
+    await catchUp(job);
+  const everyone = job.office.journal.state.objectives.flatMap(({ members }) => members.filter(isOpen));
+  const port = member.workspace?.port ?? (await freePort(everyone.flatMap(({ workspace }) => workspace?.port ?? [])));
+  await furnishDesk(job, port);
+  return job.record({ type: 'workspace.prepared', port, tip }) !== undefined;
+}
+
+/** A launch that never reported. It may be running with no hooks, so it is not left to itself. */
+export async function abandon({ root, seat, record }: Job): Promise<void> {
+  for (const session of await findSessions(root, seat)) await removeSession(root, session);
+  if (seat.member.phase === 'queued') return;
+  const text =
+    'Claude Code accepted the session, but it never started, or started without its hooks. Run `org doctor`.';
+  record({ type: 'step.failed', step: 'launch', text, retry: true });
+}

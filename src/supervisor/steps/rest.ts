@@ -1,0 +1,69 @@
+// The steps for a member that is not going on, for now or for good.
+import { isExhausted, spentUsd } from '../../budget/shares.ts';
+import { isOutstanding } from '../../chart/tree.ts';
+import { meter } from '../../harness/meter.ts';
+import { recapOf } from '../../harness/recap.ts';
+import { findSessions, removeSession, stopSession } from '../../harness/sessions.ts';
+import { gateCheckout, worktreeOf } from '../../journal/places.ts';
+import { lines } from '../../text/prose.ts';
+import { formatDuration, formatUsd } from '../../text/units.ts';
+import { isWorktree, removeWorktree } from '../../workspace/worktree.ts';
+import type { Job } from '../office.ts';
+import { saveDesk } from './desk.ts';
+
+/** Rung 2: the manager is shown what the member was really doing. */
+export async function stall({ seat: { member }, record }: Job): Promise<void> {
+  const now = Date.now();
+  const text = lines(
+    `Nothing new for ${formatDuration(now - member.pulse.lifeAt)}. Its last steps:`,
+    recapOf(member.transcripts.at(-1), now),
+  );
+  record({ type: 'trouble.raised', kind: 'stalled', text, basis: member.lastEventId });
+}
+
+export async function exhaust(job: Job): Promise<void> {
+  const { root, seat, record } = job;
+  const { objective, member } = seat;
+  if (member.turn.busy && member.session) {
+    const { pid } = member.session;
+    for (const session of await findSessions(root, seat)) await stopSession(root, session);
+    record({ type: 'turn.cut', reason: 'budget', ended: true });
+    record({ type: 'session.ended', pid, reason: 'it was stopped over budget' });
+    return;
+  }
+  if (member.workspace) await saveDesk(job);
+  job.office.journal.read();
+  if (!isExhausted(objective, member)) return;
+  const reserve = member.reviewShare > 0 ? ', and the rest is kept for its reviewers and any team' : '';
+  const text = lines(
+    `It has spent ${formatUsd(spentUsd(objective, member))} of its ${formatUsd(member.budgetUsd)} budget${reserve}.`,
+    member.report && `Its last report (${member.report.kind}): ${member.report.text}`,
+  );
+  record({ type: 'trouble.raised', kind: 'exhausted', text });
+}
+
+/** Ends its session, counts its last spend and saves its work. Only disposable checkouts are removed. */
+export async function retire(job: Job): Promise<void> {
+  const { root, seat, record } = job;
+  const { objective, member } = seat;
+  const worktree = worktreeOf(root, seat);
+  const save = async () => (!member.review && isWorktree(worktree) ? saveDesk(job) : null);
+  try {
+    for (const session of await findSessions(root, seat)) await removeSession(root, session);
+  } catch (error) {
+    await save();
+    throw error;
+  }
+  record(await meter(root, seat));
+  const commit = await save();
+  if (member.review) await removeWorktree(root, worktree);
+
+  const others = objective.members.filter((other) => other !== member);
+  if (!isOutstanding({ ...objective, members: others })) {
+    for (let slot = 0; slot < objective.policy.verify.concurrency; slot++) {
+      if (isWorktree(gateCheckout(root, objective, slot)))
+        await removeWorktree(root, gateCheckout(root, objective, slot));
+    }
+  }
+  record({ type: 'member.retired', commit });
+}

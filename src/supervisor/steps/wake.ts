@@ -1,0 +1,45 @@
+import { ring as ringBell } from '../../harness/bell.ts';
+import { resumeSession } from '../../harness/sessions.ts';
+import { memberFolder } from '../../journal/places.ts';
+import { composeDelivery } from '../../mail/compose.ts';
+import { mailToOffer } from '../../mail/wake.ts';
+import { SetupFailure } from '../../workspace/furnish.ts';
+import type { Job } from '../office.ts';
+import { catchUp, furnishDesk, openDesk } from './desk.ts';
+
+/** Between a manager's turns, so that it wakes to its team's work. */
+export async function sync(job: Job): Promise<void> {
+  const tip = job.seat.objective.tip.commit;
+  const conflicts = await catchUp(job);
+  job.record({ type: 'workspace.synced', tip, conflicts, setupFailure: await refurnish(job) });
+}
+
+/** A broken setup must not keep asleep the one member who can mend it. */
+export async function refurnish(job: Job): Promise<string | null> {
+  try {
+    await furnishDesk(job);
+    return null;
+  } catch (error) {
+    if (error instanceof SetupFailure) return error.message;
+    throw error;
+  }
+}
+
+export async function ring(job: Job): Promise<void> {
+  const delivery = offer(job, 'bell');
+  if (delivery) ringBell(memberFolder(job.root, job.seat), delivery.id, delivery.text);
+}
+
+export async function resume(job: Job): Promise<void> {
+  const { session } = job.seat.member;
+  const delivery = offer(job, 'resume');
+  if (!session || !delivery) return;
+  await openDesk(job);
+  await resumeSession(job.root, job.seat, session.id, delivery.text);
+}
+
+function offer({ seat: { member }, record }: Job, via: 'bell' | 'resume'): { id: string; text: string } | undefined {
+  const mail = [...mailToOffer(member, via)];
+  const id = record({ type: 'mail.offered', mail: mail.map((item) => item.id), via, basis: member.lastEventId });
+  return id === undefined ? undefined : { id, text: composeDelivery(id, mail) };
+}
