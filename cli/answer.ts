@@ -1,0 +1,20 @@
+import { openCaller } from '../src/commands/caller.ts';
+import { answerNeed } from '../src/commands/steer.ts';
+import { defineCommand } from './support/command.ts';
+import { textOf } from './support/input.ts';
+
+export const answer = defineCommand({
+  usage: 'answer <id> <text>',
+  summary: 'Answer a question from `org needs`',
+  examples: ['org answer n1 "Keep the legacy keys until June"'],
+  personOnly: true,
+  options: {},
+  async run([id = '', word]) {
+    const text = await textOf(word, 'answer');
+    const need = answerNeed(await openCaller(), id, text);
+    return {
+      text: `Answered. ${need.member} goes on; follow it with org status --watch`,
+      json: { answered: need.id, member: need.member },
+    };
+  },
+});

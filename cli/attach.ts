@@ -1,0 +1,31 @@
+import { isOpen } from '../src/chart/tree.ts';
+import { openCaller, seatOrDefault } from '../src/commands/caller.ts';
+import { attachTo, reopenCommand } from '../src/harness/claude.ts';
+import { Refusal } from '../src/refusal.ts';
+import { defineCommand } from './support/command.ts';
+
+export const attach = defineCommand({
+  usage: 'attach [member]',
+  summary: "Step into a member's session (the Executive's by default)",
+  examples: ['org attach api'],
+  personOnly: true,
+  options: {},
+  async run([name], flags) {
+    const caller = await openCaller();
+    const { member } = seatOrDefault(caller, name);
+    if (!member.session)
+      throw new Refusal('no-session', `${member.name} has no session: it has not started. See \`org status\`.`);
+    if (!isOpen(member)) {
+      throw new Refusal(
+        'member-ended',
+        `${member.name} has ended. See what it did with \`org inspect ${member.name}\`, or reopen its conversation: ${reopenCommand(member.session.id)}`,
+      );
+    }
+    const handle = member.launch?.handle ?? member.session.id.slice(0, 8);
+    return {
+      text: '',
+      json: { member: member.name, sessionId: member.session.id, handle },
+      code: flags.json ? 0 : attachTo(caller.root, handle),
+    };
+  },
+});

@@ -1,0 +1,47 @@
+import { findObjective } from '../src/chart/tree.ts';
+import { objectiveNamed, openCaller, seatNamed } from '../src/commands/caller.ts';
+import { memberSpan, patchOf, resultSpan, sizeOf } from '../src/commands/changes.ts';
+import { type Line, type Tone, toned } from '../src/views/screen.ts';
+import { defineCommand, switchOption, valueOption } from './support/command.ts';
+import { isTerminal, write } from './support/terminal.ts';
+
+const TONES: [RegExp, Tone][] = [
+  [/^(diff |--- |\+\+\+ )/, 'strong'],
+  [/^\+/, 'good'],
+  [/^-/, 'bad'],
+  [/^@@/, 'busy'],
+];
+
+export const diff = defineCommand({
+  usage: 'diff [member]',
+  summary: "The result's change, or one member's, committed or not",
+  examples: ['org diff --stat', 'org diff api'],
+  options: {
+    stat: switchOption('Only the files and their sizes'),
+    objective: valueOption('The objective, if not the latest'),
+  },
+  async run([name], flags) {
+    const caller = await openCaller();
+    const { root, journal } = caller;
+    const isWhole =
+      name === undefined ||
+      (findObjective(journal.state, name) &&
+        !journal.state.objectives.some(({ members }) => members.some((member) => member.name === name)));
+    const span = isWhole
+      ? await resultSpan(root, objectiveNamed(caller, name ?? flags.objective))
+      : await memberSpan(root, seatNamed(caller, name));
+    const patch = await patchOf(root, span, flags.stat);
+    if (flags.json) return { text: '', json: { ...span, ...(await sizeOf(root, span)), patch } };
+    if (!patch) console.error('No changes yet.');
+    if (isTerminal)
+      return {
+        text: patch
+          .split('\n')
+          .map((line): Line => [toned(TONES.find(([start]) => start.test(line))?.[1] ?? 'plain', line)]),
+        json: null,
+      };
+    // A patch for a pipe must stay exact.
+    if (patch) await write(`${patch}\n`);
+    return undefined;
+  },
+});

@@ -1,0 +1,15 @@
+import { openCaller, seatNamed } from '../src/commands/caller.ts';
+import { describeInspection, inspect as inspectMember } from '../src/commands/inspect.ts';
+import { defineCommand, switchOption } from './support/command.ts';
+
+export const inspect = defineCommand({
+  usage: 'inspect <member>',
+  summary: 'What someone below you is really doing: transcript, gate output and review',
+  examples: ['org inspect api'],
+  options: { full: switchOption("All of the gate's output, however long") },
+  async run([name = ''], { full = false }) {
+    const caller = await openCaller();
+    const inspection = inspectMember(caller, seatNamed(caller, name), full);
+    return { text: describeInspection(inspection), json: inspection };
+  },
+});

@@ -1,0 +1,55 @@
+import { isOpen } from '../src/chart/tree.ts';
+import { actingSeat, openCaller, request } from '../src/commands/caller.ts';
+import { formatMail } from '../src/mail/compose.ts';
+import { about } from '../src/schedule/action.ts';
+import { paragraphs } from '../src/text/prose.ts';
+import { SECOND } from '../src/text/units.ts';
+import { asOption, defineCommand, EXIT } from './support/command.ts';
+import { optionalTextOf } from './support/input.ts';
+import { looks } from './support/watch.ts';
+
+/** Under the two minutes after which a member's shell command is cut off. */
+const PATIENCE_MS = 100 * SECOND;
+
+export const land = defineCommand({
+  usage: 'land [what]',
+  summary: 'Prove and land what you have so far, then carry on',
+  examples: ['org land "The schema, and one migrated endpoint as the example"'],
+  options: { as: asOption },
+  async run([word], flags) {
+    const text =
+      (await optionalTextOf(word, 'description')) ??
+      'An early part of the task, landed so that others can build on it.';
+    const caller = await openCaller();
+    const seat = actingSeat(caller, flags.as);
+    const { member } = seat;
+    const { landings } = member;
+    const earlier = [...member.mail, ...member.read];
+    request(caller, about(seat, { type: 'land.requested', text }));
+
+    const { attempt } = member;
+    for await (const _ of looks(caller, AbortSignal.timeout(PATIENCE_MS))) {
+      caller.journal.read();
+      if (member.attempt !== attempt) break;
+    }
+    if (member.attempt && member.attempt === attempt) {
+      const text =
+        'Still being checked. Leave your files alone and end your turn: the verdict will wake you. Anyone you hire now waits for it.';
+      return { text, json: { landed: null, text } };
+    }
+    // The verdict is mail. Printing it here is its delivery.
+    const verdicts = [...member.read, ...member.mail].filter(
+      (mail) => mail.kind === 'notice' && !earlier.includes(mail),
+    );
+    if (caller.self) request(caller, about(seat, { type: 'mail.delivered', mail: verdicts.map(({ id }) => id) }));
+    const trouble =
+      member.trouble &&
+      `${member.trouble.text}\nYou are blocked, and this is with ${member.trouble.owner ?? 'the person'}. End your turn.`;
+    const outcome =
+      paragraphs(...verdicts.map(formatMail), trouble) ||
+      `${member.name} is ${member.phase}, and the landing was called off.`;
+    const landed = member.landings > landings;
+    const isSound = landed || (isOpen(member) && attempt?.work?.changedFiles === 0);
+    return { text: outcome, json: { landed, text: outcome }, code: isSound ? EXIT.ok : EXIT.refused };
+  },
+});

@@ -1,0 +1,28 @@
+import { openCaller } from '../src/commands/caller.ts';
+import { TROUBLE_HEADLINES } from '../src/ladder/trouble.ts';
+import { quote } from '../src/text/prose.ts';
+import { formatDuration } from '../src/text/units.ts';
+import { needsOf } from '../src/views/needs.ts';
+import { type Line, toned } from '../src/views/screen.ts';
+import { defineCommand } from './support/command.ts';
+
+export const needs = defineCommand({
+  usage: 'needs',
+  summary: 'What only you can decide',
+  examples: ['org needs'],
+  options: {},
+  async run() {
+    const open = needsOf((await openCaller()).journal.state);
+    const text = open.flatMap(({ id, objective, member, kind, text, since, next }, i): Line[] => [
+      ...(i > 0 ? [[]] : []),
+      [
+        toned('strong', id),
+        `  ${objective}/${member} ${TROUBLE_HEADLINES[kind]}`,
+        toned('faint', `  ${formatDuration(Date.now() - Date.parse(since))} ago`),
+      ],
+      [quote(text)],
+      [toned('strong', next)],
+    ]);
+    return { text: open.length > 0 ? text : 'Nothing needs you.', json: open };
+  },
+});

@@ -1,0 +1,24 @@
+import { openCaller, request, seatNamed } from '../src/commands/caller.ts';
+import { about } from '../src/schedule/action.ts';
+import { formatDuration } from '../src/text/units.ts';
+import { defineCommand } from './support/command.ts';
+
+export const nudge = defineCommand({
+  usage: 'nudge <member>',
+  summary: 'Ask someone below you for a sign of life',
+  examples: ['org nudge api'],
+  options: {},
+  async run([name = '']) {
+    const caller = await openCaller();
+    const seat = seatNamed(caller, name);
+    request(
+      caller,
+      about(seat, { type: 'member.nudged', by: caller.actor, reason: 'asked', text: 'how is it going?' }),
+    );
+    const grace = formatDuration(seat.objective.policy.ladder.graceMs);
+    return {
+      text: `Nudged ${seat.member.name}. If nothing changes in ${grace}, its manager is shown its transcript.`,
+      json: { nudged: seat.member.name },
+    };
+  },
+});

@@ -1,0 +1,30 @@
+import { openCaller, seatNamed } from '../src/commands/caller.ts';
+import { outsideOf } from '../src/commands/look.ts';
+import { reassign as replace } from '../src/commands/steer.ts';
+import { present } from '../src/text/prose.ts';
+import { formatUsd } from '../src/text/units.ts';
+import { memberStatus } from '../src/views/status.ts';
+import { defineCommand, valueOption } from './support/command.ts';
+import { modelOf, optionalTextOf } from './support/input.ts';
+
+export const reassign = defineCommand({
+  usage: 'reassign <member>',
+  summary: 'Hand a task to a fresh member, with its worktree, budget, team and mail',
+  examples: ['org reassign api --model opus --note "The fixture is wrong, not the code"'],
+  options: { model: valueOption("The replacement's model"), note: valueOption('What the replacement should know') },
+  async run([name = ''], flags) {
+    const order = { model: modelOf(flags.model, '--model'), note: await optionalTextOf(flags.note, 'note') };
+    const caller = await openCaller();
+    const seat = seatNamed(caller, name);
+    const successor = memberStatus(
+      seatNamed(caller, `${seat.objective.id}/${replace(caller, seat, order)}`),
+      outsideOf(caller),
+    );
+    const text = present([
+      `Reassigned: ${successor.name} takes over from ${seat.member.name} on ${successor.model}, with ${formatUsd(successor.leftUsd)} to spend.`,
+      successor.leftUsd === 0 && `It cannot start until you run: org grant ${successor.name} <USD>`,
+      caller.self && 'End your turn; you will be woken.',
+    ]);
+    return { text: text.join('\n'), json: successor };
+  },
+});

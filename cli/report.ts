@@ -1,0 +1,33 @@
+import * as v from 'valibot';
+import { actingSeat, openCaller, request } from '../src/commands/caller.ts';
+import { ReportKind } from '../src/events/events.ts';
+import { UsageError } from '../src/refusal.ts';
+import { about } from '../src/schedule/action.ts';
+import { oneLine } from '../src/text/prose.ts';
+import { asOption, defineCommand } from './support/command.ts';
+import { textOf } from './support/input.ts';
+
+export const report = defineCommand({
+  usage: 'report <progress|done|blocked|failed> <text>',
+  summary: 'Say how your task stands',
+  examples: [
+    'org report done "Added POST /refunds, with tests"',
+    "org report blocked - <<'EOF'\nWhich currency is $price in?\nEOF",
+  ],
+  options: { as: asOption },
+  async run([kind = '', word], flags) {
+    if (!v.is(ReportKind, kind))
+      throw new UsageError(`"${oneLine(kind, 40)}" is not a kind of report. Use progress, done, blocked or failed.`);
+    const text = await textOf(word, 'report');
+    const caller = await openCaller();
+    const seat = actingSeat(caller, flags.as);
+    request(caller, about(seat, { type: 'member.reported', kind, text, by: 'member' }));
+    const next = {
+      progress: 'Carry on.',
+      done: 'End your turn now. org then commits and checks your work, and wakes you only if it is sent back.',
+      blocked: `It is with ${seat.member.manager ?? 'the person'}. End your turn; the answer will wake you.`,
+      failed: 'End your turn. Your work is kept on your branch.',
+    }[kind];
+    return { text: caller.self ? `Recorded. ${next}` : 'Recorded.', json: { member: seat.member.name, kind } };
+  },
+});

@@ -1,0 +1,21 @@
+import { objectiveNamed, openCaller } from '../src/commands/caller.ts';
+import { outcomeOf, readStatus } from '../src/commands/look.ts';
+import { resultReport } from '../src/views/summary.ts';
+import { defineCommand } from './support/command.ts';
+
+export const result = defineCommand({
+  usage: 'result [objective]',
+  summary: 'The full report in Markdown: what was proven, and what to look at first',
+  examples: ['org result > report.md'],
+  options: {},
+  async run([id]) {
+    const caller = await openCaller();
+    const objective = objectiveNamed(caller, id);
+    const outcome = await outcomeOf(caller, objective);
+    const markdown = resultReport(outcome);
+    return {
+      text: markdown,
+      json: { ...readStatus(caller, [objective]).objectives[0], commit: objective.tip.commit, markdown },
+    };
+  },
+});

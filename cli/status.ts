@@ -1,0 +1,50 @@
+import { type Caller, everyObjective, openCaller } from '../src/commands/caller.ts';
+import { readStatus } from '../src/commands/look.ts';
+import { type Line, toned } from '../src/views/screen.ts';
+import type { Status } from '../src/views/status.ts';
+import { statusScreen } from '../src/views/tree.ts';
+import { defineCommand, switchOption } from './support/command.ts';
+import { fitted, isTerminal, print, toJson, write } from './support/terminal.ts';
+import { abortOn, liveScreen, looks } from './support/watch.ts';
+
+export const status = defineCommand({
+  usage: 'status',
+  summary: 'The org chart: who is doing what, and every warning',
+  examples: ['org status --watch', "org status --json | jq '.objectives[0].state'"],
+  options: {
+    watch: switchOption('Keep it up to date, until Ctrl-C'),
+    all: switchOption('Every member of every objective'),
+  },
+  async run(_, { watch, all = false, json }) {
+    const caller = await openCaller();
+    if (watch) return watchStatus(caller, all, Boolean(json));
+    const current = readStatus(caller, all && !caller.self ? everyObjective(caller) : undefined);
+    return { text: json ? '' : await fitted(screenOf(caller, current, all)), json: current };
+  },
+});
+
+function screenOf({ journal }: Caller, current: Status, all: boolean): Line[] {
+  const upgrade = journal.hasNewerLines
+    ? [[toned('warning', 'Some lines are from a newer org. Upgrade org to read them.')]]
+    : [];
+  return [...statusScreen(current, Date.now(), all), ...upgrade];
+}
+
+/** Without a terminal, it prints again whenever a state changes. */
+async function watchStatus(caller: Caller, all: boolean, json: boolean): Promise<undefined> {
+  const screen = isTerminal && !json ? await liveScreen() : undefined;
+  let shown = '';
+  for await (const _ of looks(caller, abortOn('SIGINT'))) {
+    caller.journal.read();
+    const current = readStatus(caller);
+    const states = toJson([
+      current.needs,
+      current.objectives.map(({ state, members }) => [state, members.map((member) => member.state)]),
+    ]);
+    if (screen) await screen.draw(screenOf(caller, current, all));
+    else if (states !== shown)
+      await (json ? write(`${toJson(current)}\n`) : print([...screenOf(caller, current, all), []]));
+    shown = states;
+  }
+  return undefined;
+}

@@ -1,0 +1,20 @@
+import { normaliseGlob } from '../../src/claims/globs.ts';
+import { actingSeat, openCaller, request } from '../../src/commands/caller.ts';
+import { about } from '../../src/schedule/action.ts';
+import type { Reply } from './command.ts';
+
+export async function changeClaims(
+  type: 'paths.claimed' | 'paths.released',
+  globs: string[],
+  as: string | undefined,
+): Promise<Reply> {
+  const paths = globs.map(normaliseGlob);
+  const caller = await openCaller();
+  const seat = actingSeat(caller, as);
+  request(caller, about(seat, { type, paths }));
+  const { name, claims } = seat.member;
+  return {
+    text: `${name} now holds: ${claims.join(', ') || 'nothing'}. Carry on.`,
+    json: { member: name, paths: claims },
+  };
+}

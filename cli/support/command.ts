@@ -1,0 +1,104 @@
+// How a command is declared, and how its answer or its error reaches the terminal.
+import type { ArgumentsCamelCase, Argv, InferredOptionTypes, Options } from 'yargs';
+import { Refusal, UsageError } from '../../src/refusal.ts';
+import type { Line } from '../../src/views/screen.ts';
+import { print, printJson } from './terminal.ts';
+
+export const EXIT = { ok: 0, refused: 1, usage: 2, needsPerson: 3, timedOut: 4 };
+
+export interface Reply {
+  text: string | Line[];
+  json: unknown;
+  code?: number;
+}
+
+type Flags<O extends Record<string, Options>> = ArgumentsCamelCase<InferredOptionTypes<O>>;
+
+interface Spec<O extends Record<string, Options>> {
+  /** `name <required> [optional] <many>...` */
+  usage: string;
+  summary: string;
+  examples: string[];
+  options: O;
+  /** Only the person widens what was approved, so a member is refused. */
+  personOnly?: boolean;
+  /** Undefined if it has printed for itself. */
+  run: (words: string[], flags: Flags<O>) => Promise<Reply | undefined>;
+}
+
+export interface Command {
+  name: string;
+  register: (cli: Argv) => void;
+}
+
+export function valueOption(describe: string) {
+  return {
+    type: 'string',
+    nargs: 1,
+    describe,
+    coerce: (value: string | string[]) => [value].flat().map(unshield).at(-1),
+  } as const;
+}
+
+export function listOption(describe: string) {
+  return {
+    type: 'string',
+    nargs: 1,
+    describe: `${describe} (repeatable)`,
+    coerce: (value: string | string[]) => [value].flat().map(unshield),
+  } as const;
+}
+
+export function switchOption(describe: string) {
+  return { type: 'boolean', describe } as const;
+}
+
+export const asOption = valueOption('For the person: the member to act as');
+
+export function defineCommand<O extends Record<string, Options>>(spec: Spec<O>): Command {
+  const [name = '', ...slots] = spec.usage.split(' ');
+  const describe = (cli: Argv): void => {
+    cli.usage(`org ${spec.usage}\n\n${spec.summary}`).options(spec.options);
+    cli.epilogue(`Examples:\n${spec.examples.join('\n')}`);
+  };
+  const register = (cli: Argv) => cli.command<InferredOptionTypes<O>>(name, spec.summary, describe, handle);
+
+  async function handle(flags: Flags<O>): Promise<void> {
+    const words = flags._.slice(1).map(String).map(unshield);
+    checkCount(spec.usage, slots, words);
+    if (spec.personOnly && process.env.ORG_MEMBER) {
+      throw new Refusal(
+        'person-only',
+        `Only the person may run \`org ${name}\`. If you need it, say so with: org report blocked "…"`,
+      );
+    }
+    const reply = await spec.run(words, flags);
+    if (!reply) return;
+    if (flags.json) printJson(reply.json);
+    else await print(reply.text);
+    process.exitCode = reply.code ?? EXIT.ok;
+  }
+  return { name, register };
+}
+
+function checkCount(usage: string, slots: string[], words: string[]): void {
+  const missing = slots.filter((slot) => slot.startsWith('<'))[words.length];
+  if (missing) throw new UsageError(`${missing.replace('...', '')} is missing. Usage: org ${usage}`);
+  if (words.length > slots.length && !usage.endsWith('...')) {
+    throw new UsageError(`There are too many arguments. Put text in quotes. Usage: org ${usage}`);
+  }
+}
+
+/** No real argument can hold this character. */
+const SHIELD = '\0';
+
+/** Marks the arguments that are text whatever they look like, so that yargs leaves them alone. */
+export function shieldText(args: string[]): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const isText = (arg: string, i: number) => i > end || (i > 0 && /^(help$|-$|-[^=]*\s|-\d)/.test(arg));
+  return args.map((arg, i) => (isText(arg, i) ? SHIELD + arg : arg)).filter((_, i) => i !== end);
+}
+
+function unshield(arg: string): string {
+  return arg.startsWith(SHIELD) ? arg.slice(1) : arg;
+}

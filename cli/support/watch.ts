@@ -1,0 +1,106 @@
+// Following the journal from a terminal.
+import type { Objective } from '../../src/chart/chart.ts';
+import { findObjective, isLive } from '../../src/chart/tree.ts';
+import type { Caller } from '../../src/commands/caller.ts';
+import { outcomeOf, readStatus } from '../../src/commands/look.ts';
+import { settle } from '../../src/commands/steer.ts';
+import { reviveSupervisor } from '../../src/supervisor/revive.ts';
+import { SECOND } from '../../src/text/units.ts';
+import { awaitsPerson } from '../../src/views/needs.ts';
+import { type Line, toned } from '../../src/views/screen.ts';
+import { sentenceFor } from '../../src/views/sentences.ts';
+import { summaryScreen } from '../../src/views/summary.ts';
+import { statusScreen } from '../../src/views/tree.ts';
+import { EXIT, type Reply } from './command.ts';
+import { fitted, print, render } from './terminal.ts';
+
+const REDRAW_MS = 500;
+const REVIVE_EVERY_MS = 2 * SECOND;
+
+/** Yields whenever it is time to look again, and keeps a supervisor running meanwhile. */
+export async function* looks({ root, journal }: Caller, signal?: AbortSignal): AsyncGenerator<void> {
+  const { Follower } = await import('../../src/journal/follow.ts');
+  const follower = new Follower(journal.path, REDRAW_MS);
+  let revivedAt = 0;
+  try {
+    while (!signal?.aborted) {
+      yield;
+      if (Date.now() - revivedAt > REVIVE_EVERY_MS) {
+        revivedAt = Date.now();
+        reviveSupervisor(root, journal.state);
+      }
+      await follower.next();
+    }
+  } finally {
+    await follower.close();
+  }
+}
+
+/** A screen that is redrawn in place, and cut to the window. */
+export async function liveScreen() {
+  const { createLogUpdate } = await import('log-update');
+  const update = createLogUpdate(process.stdout, { showCursor: true });
+  return {
+    clear: () => update.clear(),
+    async draw(lines: Line[]): Promise<void> {
+      const room = Math.max(3, (process.stdout.rows || 50) - 2);
+      const shown =
+        lines.length > room
+          ? [...lines.slice(0, room - 1), [toned('faint', `… ${lines.length - room + 1} more lines: org status`)]]
+          : lines;
+      update(render(await fitted(shown)));
+    },
+  };
+}
+
+/** Aborts on the first of these signals, after which they act as usual again. */
+export function abortOn(...signals: NodeJS.Signals[]): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of signals) process.once(signal, () => controller.abort());
+  return controller.signal;
+}
+
+interface Manner {
+  /** `tree` draws it live, and stays while a question waits. `news` prints what happens, line by line. */
+  show: 'tree' | 'news' | 'nothing';
+  signal?: AbortSignal;
+}
+
+/** Returns when the objective has ended, when it waits for a person who is not watching, or on the signal. */
+export async function watchObjective(caller: Caller, watched: Objective, { show, signal }: Manner): Promise<Objective> {
+  const screen = show === 'tree' ? await liveScreen() : undefined;
+  let objective = watched;
+  for await (const _ of looks(caller, signal)) {
+    const news = [...caller.journal.entries()]
+      .filter(({ event, refusal }) => !refusal && 'objective' in event && event.objective === watched.id)
+      .map(({ event }) => sentenceFor(event))
+      .flatMap(({ detail, text }): Line[] =>
+        detail === 0 && show !== 'nothing' ? [[toned('faint', '· '), text]] : [],
+      );
+    objective = findObjective(caller.journal.state, watched.id) ?? objective;
+    if (news.length > 0) screen?.clear();
+    await print(screen ? await fitted(news) : news);
+    if (!isLive(objective) || (!screen && awaitsPerson(objective))) break;
+    const status = readStatus(caller, [objective]);
+    // This very loop revives the supervisor, so its absence is not worth a line.
+    await screen?.draw([
+      [],
+      ...statusScreen({ ...status, supervisor: status.supervisor ?? { pid: 0 } }, Date.now(), false),
+    ]);
+  }
+  screen?.clear();
+  return objective;
+}
+
+/** The closing summary, or what the objective is waiting for, with the exit code that goes with it. */
+export async function closingReply(caller: Caller, objective: Objective): Promise<Reply & { code: number }> {
+  if (!isLive(objective)) await settle(caller, objective);
+  const status = readStatus(caller, [objective]);
+  const json = { ...status.objectives[0], needs: status.needs };
+  if (isLive(objective)) return { text: statusScreen(status, Date.now(), false), json, code: EXIT.needsPerson };
+  return {
+    text: summaryScreen(await outcomeOf(caller, objective)),
+    json,
+    code: objective.state === 'done' ? EXIT.ok : EXIT.refused,
+  };
+}

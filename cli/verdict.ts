@@ -1,0 +1,44 @@
+import * as v from 'valibot';
+import { openCaller } from '../src/commands/caller.ts';
+import { giveVerdict } from '../src/commands/verdict.ts';
+import { parseJson } from '../src/config/json-file.ts';
+import { list, section } from '../src/config/schema.ts';
+import { UsageError } from '../src/refusal.ts';
+import { defineCommand, listOption, valueOption } from './support/command.ts';
+import { textOf } from './support/input.ts';
+
+const texts = v.optional(list(v.string('some text')), []);
+const Kind = v.picklist(['accept', 'reject'], '"accept" or "reject"');
+const Order = section({
+  verdict: Kind,
+  commit: v.string('a commit id'),
+  passed: texts,
+  failed: texts,
+  findings: texts,
+});
+
+export const verdict = defineCommand({
+  usage: 'verdict <accept|reject>',
+  summary: 'For reviewers: accept or reject the commit under review',
+  examples: [
+    'org verdict accept --commit 9f3c2ab --passed "npm test: 41 passed"',
+    `echo '{"verdict": "reject", "commit": "9f3c2ab", "findings": ["api.ts:12: no auth check"]}' | org verdict -`,
+  ],
+  options: {
+    commit: valueOption('The commit that you judged'),
+    passed: listOption('A check that passed'),
+    failed: listOption('A check that failed'),
+    finding: listOption('What is wrong, with file and line'),
+  },
+  async run([kind], { commit, passed = [], failed = [], finding: findings = [] }) {
+    const typed =
+      v.is(Kind, kind) && commit !== undefined ? { verdict: kind, commit, passed, failed, findings } : undefined;
+    const order = kind === '-' ? parseJson(await textOf('-', 'verdict'), Order, 'Standard input') : typed;
+    if (!order)
+      throw new UsageError(
+        'Usage: org verdict accept|reject --commit <sha> [--passed "…"] [--failed "…"] [--finding "…"]',
+      );
+    await giveVerdict(await openCaller(), order);
+    return { text: 'Your verdict is recorded. End your turn.', json: { verdict: order.verdict } };
+  },
+});

@@ -1,0 +1,31 @@
+import { standingOf } from '../src/briefs/brief.ts';
+import { openCaller, seatOrDefault } from '../src/commands/caller.ts';
+import { outsideOf } from '../src/commands/look.ts';
+import { Refusal } from '../src/refusal.ts';
+import { bullets, lines, quote } from '../src/text/prose.ts';
+import { memberStatus } from '../src/views/status.ts';
+import { defineCommand } from './support/command.ts';
+
+export const whoami = defineCommand({
+  usage: 'whoami [member]',
+  summary: 'Your role, task, budget and team',
+  examples: ['org whoami --json'],
+  options: {},
+  async run([name]) {
+    const caller = await openCaller();
+    if (!caller.self && name === undefined) {
+      throw new Refusal('not-a-member', 'You are the person, not a member. To see one: org whoami <member>');
+    }
+    const seat = seatOrDefault(caller, name);
+    const status = memberStatus(seat, outsideOf(caller));
+    const text = lines(
+      seat.member === caller.self?.member ? standingOf(seat) : `${status.name}: ${status.role}, ${status.state}`,
+      status.worktree && `Worktree: ${status.worktree}`,
+      status.paths.length > 0 && `Paths: ${status.paths.join(', ')}`,
+      `Task:\n${quote(status.task)}`,
+      status.criteria.length > 0 && `Done when:\n${bullets(status.criteria)}`,
+      status.report && `Last report (${status.report.kind}):\n${quote(status.report.text)}`,
+    );
+    return { text, json: status };
+  },
+});

@@ -1,0 +1,41 @@
+import type { Objective, Seat } from '../chart/chart.ts';
+import { resultBranch, workBranch } from '../chart/tree.ts';
+import { worktreeOf } from '../journal/places.ts';
+import { Refusal } from '../refusal.ts';
+import type { ChangeSize } from '../views/summary.ts';
+import { git, gitList, resolveCommit, tipOf, treeOf } from '../workspace/git.ts';
+import { snapshotTree } from '../workspace/snapshot.ts';
+import { isWorktree } from '../workspace/worktree.ts';
+
+export interface Span {
+  from: string;
+  to: string;
+}
+
+export async function resultSpan(root: string, objective: Objective): Promise<Span> {
+  return { from: objective.base.commit, to: await tipOf(root, resultBranch(objective)) };
+}
+
+/** What it has yet to land, committed or not. If that is nothing, all that has reached its branch since it began. */
+export async function memberSpan(root: string, seat: Seat): Promise<Span> {
+  const { objective, member } = seat;
+  const head = member.review ? undefined : await resolveCommit(root, `refs/heads/${workBranch(objective, member)}`);
+  if (!head || !member.workspace) {
+    const why = member.review ? 'is a reviewer, and changes nothing' : 'has not started';
+    throw new Refusal('no-work', `${member.name} ${why}. For the result so far: org diff`);
+  }
+  const worktree = worktreeOf(root, seat);
+  const to = isWorktree(worktree) && !member.successor ? await snapshotTree(worktree) : await treeOf(root, head);
+  const base = await git(root, ['merge-base', head, await tipOf(root, resultBranch(objective))]);
+  return { from: to === (await treeOf(root, base)) ? member.workspace.startedFrom : base, to };
+}
+
+export function patchOf(root: string, { from, to }: Span, isStat = false): Promise<string> {
+  return git(root, ['diff-tree', '-r', '-M', isStat ? '--stat' : '--patch', from, to]);
+}
+
+export async function sizeOf(root: string, { from, to }: Span): Promise<ChangeSize> {
+  const rows = await gitList(root, ['diff-tree', '-r', '-z', '--numstat', '--no-renames', from, to]);
+  const total = (column: number) => rows.reduce((sum, row) => sum + (Number(row.split('\t')[column]) || 0), 0);
+  return { files: rows.length, added: total(0), removed: total(1) };
+}

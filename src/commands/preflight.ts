@@ -1,0 +1,81 @@
+// What is checked before any money is spent.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Config } from '../config/schema.ts';
+import { claudeVersion, TESTED_VERSION } from '../harness/claude.ts';
+import { requireTrust, whoPays } from '../harness/user.ts';
+import { Refusal } from '../refusal.ts';
+import { type Optional, oneLine } from '../text/prose.ts';
+import { ENVIRONMENTS } from '../workspace/furnish.ts';
+import { git, gitList, resolveCommit, treeOf, tryGit } from '../workspace/git.ts';
+import type { Repository } from '../workspace/repository.ts';
+
+export interface Base {
+  commit: string;
+  tree: string;
+  branch: string | null;
+}
+
+/** Landing rests on `git merge-tree --write-tree`. */
+export async function requireGit(cwd: string): Promise<string> {
+  const [version = '', major, minor] = /(\d+)\.(\d+)\S*/.exec(await git(cwd, ['--version'])) ?? [];
+  if (Number(major) * 1000 + Number(minor) >= 2038) return version;
+  throw new Refusal('old-git', `git ${version} is too old. Install git 2.38 or later.`);
+}
+
+export async function resolveBase(checkout: string, ref = 'HEAD'): Promise<Base> {
+  const commit = await resolveCommit(checkout, ref);
+  if (!commit) {
+    throw ref === 'HEAD'
+      ? new Refusal(
+          'no-commits',
+          'This repository has no commits yet, and work needs one to start from. Run: git add -A && git commit --allow-empty -m "Start"',
+        )
+      : new Refusal(
+          'unknown-base',
+          `--base "${oneLine(ref, 80)}" is not a commit here. Name a branch, a tag or a commit id.`,
+        );
+  }
+  const name = (await tryGit(checkout, ['rev-parse', '--symbolic-full-name', ref])).stdout.trim();
+  return {
+    commit,
+    tree: await treeOf(checkout, commit),
+    branch: /^refs\/(?:heads|remotes\/[^/]+)\/(.+)$/.exec(name)?.[1] ?? null,
+  };
+}
+
+export async function uncommittedFiles(checkout: string): Promise<string[]> {
+  const entries = await gitList(checkout, ['status', '--porcelain', '-z', '--no-renames']);
+  return entries.map((entry) => entry.slice(3));
+}
+
+export async function checkHarness({ root }: Repository): Promise<{ payer: string; warnings: Optional[] }> {
+  const [version, payer] = await Promise.all([claudeVersion(root), whoPays(root)]);
+  await requireTrust(root);
+  const warnings = [
+    version !== TESTED_VERSION &&
+      `Claude Code is ${version}, and org was tested on ${TESTED_VERSION}. \`org demo\` tries yours at no cost.`,
+    !payer.isLoggedIn && 'Claude Code is not logged in. Run: claude auth login',
+  ];
+  return { payer: payer.description, warnings };
+}
+
+/** A copied file that git does not ignore would be committed by the first `git add -A`. */
+export async function checkCopies(checkout: string, { copy }: Config['workspace']): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const path of copy) {
+    if (path.split('/').some((part) => ENVIRONMENTS.includes(part))) {
+      warnings.push(
+        `${path} is not copied, because an environment can point back at your checkout. workspace.setup installs it.`,
+      );
+    } else if (!existsSync(join(checkout, path))) {
+      warnings.push(`workspace.copy lists ${path}, which does not exist.`);
+    } else if ((await tryGit(checkout, ['check-ignore', '--quiet', '--', path])).code !== 0) {
+      throw new Refusal(
+        'not-ignored',
+        `workspace.copy lists ${path}, which git does not ignore, so it could be committed. Add it to .gitignore, or take it off the list.`,
+      );
+    }
+  }
+  return warnings;
+}

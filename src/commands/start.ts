@@ -1,0 +1,162 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { REVIEW_SHARE } from '../budget/shares.ts';
+import { findObjective, resultBranch } from '../chart/tree.ts';
+import { loadConfig } from '../config/load.ts';
+import type { Config } from '../config/schema.ts';
+import { iso } from '../events/fields.ts';
+import type { Policy } from '../events/policy.ts';
+import { personalEnv } from '../harness/environment.ts';
+import { rulesFor } from '../harness/permissions.ts';
+import { accountId } from '../harness/user.ts';
+import { createJournal, openMachineJournal } from '../journal/open.ts';
+import { checkoutsFolder, orgHome } from '../journal/places.ts';
+import { type BaseCheck, checkBase } from '../proof/base.ts';
+import { Refusal } from '../refusal.ts';
+import { present } from '../text/prose.ts';
+import type { Started } from '../views/intro.ts';
+import { git, hasIdentity, resolveCommit, tryGit } from '../workspace/git.ts';
+import { freePort } from '../workspace/port.ts';
+import { type Caller, objectiveNamed, request } from './caller.ts';
+import { type Base, checkCopies, checkHarness, requireGit, resolveBase, uncommittedFiles } from './preflight.ts';
+
+export interface StartOrder {
+  text: string;
+  criteria: string[];
+  allow: string[];
+  budgetUsd?: number;
+  model?: string;
+  base?: string;
+  redBase?: boolean;
+  deadlineMs?: number;
+  maxUsagePercent?: number;
+}
+
+export async function startObjective(caller: Caller, order: StartOrder, signal?: AbortSignal): Promise<Started> {
+  const { root, checkout } = caller;
+  const config = loadConfig(checkout);
+  await requireGit(root);
+  const base = await resolveBase(checkout, order.base);
+  if (await resolveCommit(root, 'refs/heads/org')) {
+    throw new Refusal(
+      'branch-in-the-way',
+      'A branch named "org" stops git from making org/… branches. Rename it: git branch -m org <name>',
+    );
+  }
+  const copyWarnings = await checkCopies(checkout, config.workspace);
+  const harness = await checkHarness(caller);
+  const home = orgHome();
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+
+  const drafted = policyOf(config, order);
+  const check = await tryBase(caller, base, drafted, { isRepair: order.redBase ?? false, signal });
+  const commands = [...new Set([...check.commands, ...(check.command?.split(' && ') ?? [])])];
+  const allow = [...new Set([...drafted.permissions.allow, ...rulesFor(commands)])];
+  const policy = {
+    ...drafted,
+    permissions: { ...drafted.permissions, allow },
+    verify: { ...drafted.verify, command: check.command },
+  };
+
+  createJournal(root);
+  openMachineJournal(home).attempt({ type: 'repository.seen', root });
+  const id = await reserveId(caller, order.text, base.commit);
+  request(caller, {
+    type: 'objective.started',
+    objective: id,
+    text: order.text,
+    criteria: order.criteria,
+    budgetUsd: order.budgetUsd ?? config.budget,
+    reviewShare: policy.review.enabled ? REVIEW_SHARE : 0,
+    base: { ...base, gate: check.gate },
+    policy,
+    checkout,
+    home,
+    account: accountId(),
+    deadline: order.deadlineMs ? iso(Date.now() + order.deadlineMs) : null,
+    warnings: [...check.warnings, ...copyWarnings],
+  });
+  return {
+    objective: objectiveNamed(caller, id),
+    payer: harness.payer,
+    leftOut: await uncommittedFiles(checkout),
+    allowed: [...drafted.permissions.allow, ...commands],
+    notes: present([...harness.warnings, ...(await gitNotes(root))]),
+  };
+}
+
+function policyOf(config: Config, order: StartOrder): Policy {
+  const { models, limits, ladder, permissions, workspace, review, prices } = config;
+  const { timeout, ...verify } = config.verify;
+  return {
+    models: { ...models, executive: order.model ?? models.executive },
+    limits,
+    ladder: { quietMs: ladder.quiet, graceMs: ladder.grace },
+    permissions: { mode: permissions.mode, allow: [...permissions.allow, ...order.allow] },
+    workspace,
+    verify: { ...verify, timeoutMs: timeout },
+    review,
+    prices,
+    maxUsagePercent: order.maxUsagePercent ?? null,
+  };
+}
+
+async function tryBase(
+  caller: Caller,
+  { commit }: Base,
+  policy: Policy,
+  how: { isRepair: boolean; signal?: AbortSignal },
+): Promise<BaseCheck> {
+  const { root, checkout: source } = caller;
+  const checkout = checkoutsFolder(root, { id: `_base-${process.pid}`, home: orgHome() });
+  const log = `${checkout}.log`;
+  const env = { ...personalEnv(), ORG_BASE: commit, ORG_PORT: String(await freePort()) };
+  try {
+    const { workspace, verify } = policy;
+    return await checkBase(
+      { root, checkout, commit, source, workspace, verify, env, log, signal: how.signal },
+      how.isRepair,
+    );
+  } finally {
+    rmSync(log, { force: true });
+  }
+}
+
+const FILLER = /^(a|an|the|to|of|in|on|for|and|with|please|all|our|my|this|that|it|is)$/;
+
+/** A short name from the text. Making its branch is what reserves it, so two starts at once get two names. */
+async function reserveId({ root, journal }: Caller, text: string, commit: string): Promise<string> {
+  const words =
+    text
+      .slice(0, 500)
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z][a-z0-9]*/g) ?? [];
+  const stem =
+    words
+      .filter((word) => !FILLER.test(word))
+      .slice(0, 3)
+      .join('-')
+      .slice(0, 28)
+      .replace(/-$/, '') || 'objective';
+  for (let n = 1; ; n++) {
+    const id = n === 1 ? stem : `${stem}-${n}`;
+    const isTaken = async () =>
+      findObjective(journal.read(), id) || (await git(root, ['for-each-ref', '--count=1', `refs/heads/org/${id}`]));
+    if (await isTaken()) continue;
+    const create = ['update-ref', '-m', 'org: start', `refs/heads/${resultBranch({ id })}`, commit, ''];
+    if ((await tryGit(root, create)).code === 0) return id;
+    if (await isTaken()) continue;
+    await git(root, create);
+    return id;
+  }
+}
+
+async function gitNotes(root: string): Promise<string[]> {
+  const signing = await tryGit(root, ['config', '--type=bool', '--show-scope', '--get-all', 'commit.gpgSign']);
+  return present([
+    !(await hasIdentity(root)) && 'git has no user.email here, so commits will be by org <org@localhost>.',
+    /^(?!command)\w+\ttrue$/m.test(signing.stdout) &&
+      'You sign commits. These will be unsigned, as nobody is there to unlock the key.',
+  ]);
+}

@@ -1,0 +1,25 @@
+// The small project that the demo's organisation works on.
+
+export const OBJECTIVE = 'Add discounts and sales tax to the shop, and document them';
+
+const CONFIG = {
+  budget: 10,
+  ladder: { quiet: '30s', grace: '3s' },
+  permissions: { allow: ['Bash'] },
+};
+
+export const FILES = {
+  'README.md': '# Shop\n',
+  'org.json': JSON.stringify(CONFIG, null, 2),
+  'verify.sh': '#!/bin/sh\nset -e\nfor test in *.test.mjs; do node "$test"; done\n',
+  'cart.mjs': 'export const total = (prices) => prices.reduce((sum, price) => sum + price, 0);\n',
+  'cart.test.mjs': testOf('cart', 'total', '[60, 40]', 100),
+};
+
+export function testOf(module: string, name: string, args: string, expected: number): string {
+  return `import { ${name} } from './${module}.mjs';
+const actual = ${name}(${args});
+console.log(actual === ${expected} ? 'ok ${name}' : 'FAIL ${name}: expected ${expected}, got ' + actual);
+process.exitCode = Number(actual !== ${expected});
+`;
+}

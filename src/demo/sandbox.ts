@@ -1,0 +1,91 @@
+// A throw-away repository and home. Nothing of the person's environment or Claude Code set-up gets in.
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { onboard, scriptedEnv, shutDown } from '../harness/scripted/home.ts';
+import { openJournal } from '../journal/open.ts';
+import { isAlive } from '../process/alive.ts';
+import { run } from '../process/run.ts';
+import { until } from '../process/until.ts';
+import { MINUTE, SECOND } from '../text/units.ts';
+
+export interface Plan {
+  modelUrl: string;
+  /** Absolute paths of the programs. */
+  claude: string;
+  org: string;
+  /** The first commit. A file ending in `.sh` is executable. */
+  files: Record<string, string>;
+  /** Folder names inside the sandbox. */
+  names?: { repository?: string; home?: string };
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface Sandbox {
+  folder: string;
+  repository: string;
+  home: string;
+  env: NodeJS.ProcessEnv;
+  /** Ends every process that was started in it, and deletes it. */
+  remove: (otherRepositories?: string[]) => Promise<void>;
+}
+
+export function findOnPath(program: string): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return folders.flatMap((folder) => [join(folder, program), join(folder, `${program}.exe`)]).find(existsSync);
+}
+
+export async function createSandbox(plan: Plan): Promise<Sandbox> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'org-')));
+  const repository = join(folder, plan.names?.repository ?? 'shop');
+  const home = join(folder, plan.names?.home ?? 'home');
+  const temporary = join(folder, 'tmp');
+  for (const path of [repository, home, temporary]) mkdirSync(path, { recursive: true });
+  const programs = [process.execPath, findOnPath('git') ?? process.execPath].map(dirname);
+  const env = {
+    HOME: home,
+    USERPROFILE: home,
+    TMPDIR: temporary,
+    PATH: [...new Set([...programs, '/usr/bin', '/bin'])].join(delimiter),
+    LANG: 'C.UTF-8',
+    GIT_CONFIG_NOSYSTEM: '1',
+    ORG_CLAUDE: plan.claude,
+    ...scriptedEnv(plan.modelUrl, temporary),
+    ...plan.env,
+  };
+  onboard(home, [repository]);
+  writeFileSync(join(home, '.gitconfig'), '[user]\nname = org demo\nemail = demo@localhost\n');
+  await createRepository(repository, plan.files, env);
+
+  async function remove(otherRepositories: string[] = []): Promise<void> {
+    for (const root of [repository, ...otherRepositories].filter(existsSync)) await stopWork(root, plan.org, env);
+    await shutDown(plan.claude, folder, env);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+  }
+  return { folder, repository, home, env, remove };
+}
+
+export async function createRepository(
+  cwd: string,
+  files: Record<string, string>,
+  env: NodeJS.ProcessEnv,
+): Promise<void> {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true });
+    writeFileSync(join(cwd, name), content, { mode: name.endsWith('.sh') ? 0o755 : 0o644 });
+  }
+  for (const args of [
+    ['init', '--initial-branch=main'],
+    ['add', '--all'],
+    ['commit', '--allow-empty', '--message=Start'],
+  ]) {
+    const { code, stderr } = await run('git', args, { cwd, env });
+    if (code !== 0) throw new Error(`git ${args[0]} failed in the sandbox: ${stderr}`);
+  }
+}
+
+async function stopWork(root: string, org: string, env: NodeJS.ProcessEnv): Promise<void> {
+  await run(process.execPath, [org, 'stop'], { cwd: root, env, timeoutMs: 2 * MINUTE });
+  const pid = openJournal(root).state.supervisor?.pid;
+  if (pid && !(await until(() => !isAlive(pid), 3 * SECOND))) process.kill(pid, 'SIGKILL');
+}
