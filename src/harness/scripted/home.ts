@@ -7,6 +7,7 @@ import { isAlive } from '../../process/alive.ts';
 import { run } from '../../process/run.ts';
 import { until } from '../../process/until.ts';
 import { SECOND } from '../../text/units.ts';
+import { endSpares, socketFolderIn } from './spares.ts';
 
 const MADE_UP_KEY = 'sk-ant-made-up-for-a-scripted-model';
 
@@ -38,7 +39,10 @@ export async function shutDown(claude: string, cwd: string, env: NodeJS.ProcessE
   const ask = async (...args: string[]) => (await run(claude, args, { cwd, env, timeoutMs: 30 * SECOND })).stdout;
   const sessions = v.parse(Sessions, parseLine(await ask('agents', '--json', '--all')));
   for (const { id } of sessions) if (id) for (const verb of ['stop', 'rm']) await ask(verb, id);
-  const daemon = Number(/\bpid\D+(\d+)/i.exec(await ask('daemon', 'status'))?.[1]);
+  const status = await ask('daemon', 'status');
+  const daemon = Number(/^pid: +(\d+)/m.exec(status)?.[1]);
   await ask('daemon', 'stop', '--any');
   await until(() => ![daemon, ...sessions.map(({ pid }) => pid)].some((pid) => pid && isAlive(pid)), 15 * SECOND);
+  const socketFolder = socketFolderIn(status);
+  if (socketFolder) await endSpares(socketFolder);
 }
