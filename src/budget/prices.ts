@@ -50,17 +50,18 @@ export function priceRequest(
 ): { usd: number; priced: boolean } {
   const listing = listingOf(model, overrides);
   const candidates = listing ? [listing] : [...LISTINGS.values(), ...Object.values(overrides)];
-  const { tokens } = usage;
-  const perMillion = KINDS.reduce(
-    (sum, kind) => sum + tokens[kind] * Math.max(...candidates.map((price) => price[kind])),
-    0,
-  );
+  const usd = Math.max(...candidates.map((candidate) => tokensUsd(candidate, usage)));
+  return { usd: usd + usage.webSearches * WEB_SEARCH_USD, priced: listing !== undefined };
+}
+
+function tokensUsd(listing: Listing, { tokens, isFast, isUsOnly }: Usage): number {
+  const perMillion = KINDS.reduce((sum, kind) => sum + tokens[kind] * listing[kind], 0);
   const promptTokens = tokens.input + tokens.cacheRead + tokens.cacheWrite5m + tokens.cacheWrite1h;
   const times =
-    (usage.isFast ? (listing?.fastTimes ?? 1) : 1) *
-    (usage.isUsOnly ? US_ONLY_TIMES : 1) *
-    (promptTokens > (listing?.longPromptTokens ?? Number.POSITIVE_INFINITY) ? LONG_PROMPT_TIMES : 1);
-  return { usd: (perMillion * times) / 1e6 + usage.webSearches * WEB_SEARCH_USD, priced: listing !== undefined };
+    (isFast ? (listing.fastTimes ?? 1) : 1) *
+    (isUsOnly ? US_ONLY_TIMES : 1) *
+    (promptTokens > (listing.longPromptTokens ?? Number.POSITIVE_INFINITY) ? LONG_PROMPT_TIMES : 1);
+  return (perMillion * times) / 1e6;
 }
 
 /** Dates, regions and providers' prefixes are not part of the name: `us.anthropic.claude-haiku-4-5-20251001-v1:0`. */
