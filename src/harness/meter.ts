@@ -9,10 +9,9 @@ import { readJsonIfValid, writeCache } from '../journal/cache-file.ts';
 import { readLines } from '../journal/file-log.ts';
 import { memberFolder } from '../journal/places.ts';
 import { until } from '../process/until.ts';
-import { hasCode } from '../refusal.ts';
 import type { Fact } from '../schedule/action.ts';
 import { exactUsd } from '../text/units.ts';
-import { type Reply, replyOn, transcriptFiles } from './transcript.ts';
+import { holdsSideCalls, ifReadable, type Reply, sideCallOn, transcriptFiles, turnOn } from './transcript.ts';
 
 /** A reply reaches the disk about a quarter of a second after its hook starts, at worst. */
 const FLUSH_MS = 2000;
@@ -23,6 +22,7 @@ const Tally = v.object({
   /** For each reply, the output tokens and dollars that have been counted. */
   counted: v.record(v.string(), v.tuple([v.number(), v.number()])),
   marks: v.array(v.string()),
+  sideCallModels: v.record(v.string(), v.string()),
   rows: v.array(SpendRow),
 });
 type Tally = v.InferOutput<typeof Tally>;
@@ -35,7 +35,7 @@ export async function meter(root: string, seat: Seat, mark?: string): Promise<Fa
   const folder = memberFolder(root, seat);
   const path = join(folder, 'meter.json');
   const cached = readJsonIfValid(path, Tally);
-  const tally = cached ?? { offsets: {}, counted: {}, marks: [], rows: [] };
+  const tally = cached ?? { offsets: {}, counted: {}, marks: [], sideCallModels: {}, rows: [] };
   const before = JSON.stringify(tally.offsets);
   await until(
     () => {
@@ -57,12 +57,13 @@ export async function meter(root: string, seat: Seat, mark?: string): Promise<Fa
 }
 
 function countTranscript(tally: Tally, transcript: string, seat: Seat): void {
-  for (const file of orNothing(() => transcriptFiles(transcript)) ?? [transcript]) {
-    orNothing(() => {
-      const offset = tally.offsets[file] ?? 0;
-      // A file that has shrunk was rewritten. Its old replies are known by their ids.
-      for (const { text, end } of readLines(file, statSync(file).size < offset ? 0 : offset)) {
-        const reply = replyOn(text, file !== transcript);
+  for (const file of transcriptFiles(transcript)) {
+    ifReadable(() => {
+      const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+      // A file that has shrunk or gone is being rewritten. Its old replies are known by their ids.
+      if (size < (tally.offsets[file] ?? 0)) tally.offsets[file] = 0;
+      for (const { text, end } of readLines(file, tally.offsets[file] ?? 0)) {
+        const reply = holdsSideCalls(file) ? sideCallOn(text, tally.sideCallModels) : turnOn(text, file !== transcript);
         if (reply) countReply(tally, reply, seat);
         tally.offsets[file] = end;
       }
@@ -103,14 +104,4 @@ function rowFor({ rows }: Tally, { model, kind, priced }: Pick<SpendRow, 'model'
   const row = { model, kind, priced, usd: 0, tokens: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } };
   rows.push(row);
   return row;
-}
-
-/** A transcript that has gone or cannot be read adds nothing, and takes nothing away. */
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'EACCES', 'EISDIR', 'ENOTDIR')) return undefined;
-    throw error;
-  }
 }

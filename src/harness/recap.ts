@@ -1,18 +1,19 @@
 // The end of a real transcript, short enough for a manager to judge: a long test run and a loop look alike to a clock.
 import { statSync } from 'node:fs';
 import * as v from 'valibot';
+import { instant } from '../events/fields.ts';
 import { parseLine, readLines } from '../journal/file-log.ts';
 import { lastLines, lines, oneLine } from '../text/prose.ts';
 import { formatDuration } from '../text/units.ts';
 import { describeCall } from './tools.ts';
-import { Block, transcriptFiles } from './transcript.ts';
+import { Block, ifReadable, transcriptFiles } from './transcript.ts';
 
 const TAIL_BYTES = 2 << 20;
 const STEPS_SHOWN = 8;
 
 const Row = v.object({
   type: v.picklist(['assistant', 'user']),
-  timestamp: v.string(),
+  timestamp: instant,
   message: v.object({ content: v.array(Block) }),
 });
 const TextBlocks = v.array(v.object({ text: v.optional(v.string(), '') }));
@@ -26,7 +27,7 @@ interface Step {
 export function recapOf(transcript: string | undefined, now: number): string {
   const files = transcript ? transcriptFiles(transcript) : [];
   const steps = files
-    .flatMap((file) => stepsIn(file, file === transcript ? '' : 'its subagent, '))
+    .flatMap((file) => ifReadable(() => stepsIn(file, file === transcript ? '' : 'its subagent, ')) ?? [])
     .sort((a, b) => a.at - b.at);
   if (steps.length === 0) return 'Its transcript has nothing in it, or is missing.';
 
@@ -47,10 +48,8 @@ function describeStep({ at, what, call }: Step, times: number, now: number): str
 }
 
 function stepsIn(file: string, who: string): Step[] {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return [];
   const steps: Step[] = [];
-  for (const { text } of readLines(file, Math.max(0, stats.size - TAIL_BYTES))) {
+  for (const { text } of readLines(file, Math.max(0, statSync(file).size - TAIL_BYTES))) {
     const row = v.safeParse(Row, parseLine(text));
     if (!row.success) continue;
     const at = Date.parse(row.output.timestamp);

@@ -1,10 +1,11 @@
 // Claude Code's transcripts: where they are, and the few things in their rows that matter.
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Usage } from '../budget/prices.ts';
 import type { SpendRow } from '../events/events.ts';
 import { parseLine } from '../journal/file-log.ts';
+import { hasCode } from '../refusal.ts';
 import { digest } from '../text/digest.ts';
 
 const count = v.fallback(v.pipe(v.number(), v.finite(), v.minValue(0)), 0);
@@ -40,13 +41,21 @@ const AssistantRow = v.object({
   }),
 });
 
-/** A request that is not a turn, such as a compaction. */
+/**
+ * A request that is not a turn, such as a compaction, is a chain of rows in a file of its own.
+ * Only the first names the model, and only the last has the usage.
+ */
 const SideCallRow = v.object({
-  uuid: v.optional(v.string()),
-  attachment: v.object({
-    model: v.optional(v.string()),
-    came: v.object({ id: v.optional(v.string()), model: v.optional(v.string()), usage: RawUsage }),
-  }),
+  uuid: v.string(),
+  parentUuid: v.nullish(v.string(), ''),
+  attachment: v.optional(
+    v.object({
+      source: v.optional(v.string()),
+      sent: v.optional(v.object({ model: v.string() })),
+      came: v.optional(v.object({ usage: v.nullish(RawUsage) })),
+    }),
+    {},
+  ),
 });
 
 /** One row of one reply. A reply has a row for each block of its content, and each row has the usage so far. */
@@ -62,33 +71,44 @@ export interface Reply {
 /** A session's transcript and those of its subagents, however deep. */
 export function transcriptFiles(transcript: string): string[] {
   const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
-  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  const names = ifReadable(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
   return [transcript, ...names.filter((name) => /\.jsonl(\.record)?$/.test(name)).map((name) => join(folder, name))];
 }
 
-export function replyOn(line: string, isSubagent: boolean): Reply | undefined {
-  // Most of a transcript is tool output, which is not worth parsing.
-  const row = line.includes('"usage"') ? parseLine(line) : undefined;
-  if (!row) return undefined;
-  const turn = v.safeParse(AssistantRow, row);
-  if (turn.success) {
-    const { id, model, usage, content } = turn.output.message;
-    const marks = content.flatMap((block) => block.id ?? (block.text ? textMark(block.text) : []));
-    return model === '<synthetic>'
-      ? undefined
-      : { id, model, kind: isSubagent ? 'subagents' : 'turns', usage: usageOf(usage), marks };
+/** A transcript that has gone or cannot be read adds nothing, and takes nothing away. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'EACCES', 'EISDIR', 'ENOTDIR')) return undefined;
+    throw error;
   }
-  const call = v.safeParse(SideCallRow, row);
-  if (!call.success) return undefined;
-  const { uuid, attachment } = call.output;
-  const model = attachment.came.model ?? attachment.model ?? 'unknown';
-  return {
-    id: attachment.came.id ?? uuid ?? digest(line),
-    model,
-    kind: 'compaction',
-    usage: usageOf(attachment.came.usage),
-    marks: [],
-  };
+}
+
+export function turnOn(line: string, isSubagent: boolean): Reply | undefined {
+  // Most of a transcript is tool output, which is not worth parsing.
+  const row = line.includes('"usage"') ? v.safeParse(AssistantRow, parseLine(line)) : undefined;
+  if (!row?.success || row.output.message.model === '<synthetic>') return undefined;
+  const { id, model, usage, content } = row.output.message;
+  const marks = content.flatMap((block) => block.id ?? (block.text ? textMark(block.text) : []));
+  return { id, model, kind: isSubagent ? 'subagents' : 'turns', usage: usageOf(usage), marks };
+}
+
+export function holdsSideCalls(file: string): boolean {
+  return file.endsWith('.record');
+}
+
+/** `models` has the model of each row read so far, and gains this row's. */
+export function sideCallOn(line: string, models: Record<string, string>): Reply | undefined {
+  const row = v.safeParse(SideCallRow, parseLine(line));
+  if (!row.success) return undefined;
+  const { uuid, parentUuid, attachment } = row.output;
+  const inherited = Object.hasOwn(models, parentUuid) ? models[parentUuid] : undefined;
+  const model = attachment.sent?.model ?? inherited ?? 'unknown';
+  models[uuid] = model;
+  const usage = attachment.came?.usage;
+  const kind = attachment.source === 'compact' ? 'compaction' : 'turns';
+  return usage ? { id: uuid, model, kind, usage: usageOf(usage), marks: [] } : undefined;
 }
 
 export function textMark(text: string): string {
