@@ -1,4 +1,4 @@
-import { existsSync, linkSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import {
   emptyMachine,
@@ -55,21 +55,30 @@ export function openMachineJournal(home: string): MachineJournal {
   return journal;
 }
 
-/** Makes the journal if there is none, with a second name inside git's own folder, where `git clean -xfd` does not look. */
+/** Makes the journal if there is none. */
 export function createJournal(root: string): void {
   restoreJournal(root);
   makeOrgFolder(root);
   writeFileSync(journalPath(root), '', { flag: 'a', mode: 0o600 });
-  const spare = sparePath(root);
-  if (statSync(spare, { throwIfNoEntry: false })?.ino === statSync(journalPath(root)).ino) return;
-  rmSync(spare, { force: true });
-  link(journalPath(root), spare);
+  restoreJournal(root);
 }
 
+/** The journal has a second name inside git's own folder, where `git clean -xfd` does not look. Either restores the other. */
 function restoreJournal(root: string): void {
-  if (existsSync(journalPath(root)) || !existsSync(sparePath(root))) return;
-  makeOrgFolder(root);
-  link(sparePath(root), journalPath(root));
+  const [path, sparePath] = [journalPath(root), sparePathOf(root)];
+  const [journal, spare] = [path, sparePath].map((name) => statSync(name, { throwIfNoEntry: false }));
+  if (spare && !journal) {
+    makeOrgFolder(root);
+    link(sparePath, path);
+  }
+  // An editor, or a copy of the repository, parts the two names. A longer spare may hold lost events, so it stays.
+  if (journal && journal.ino !== spare?.ino && journal.size >= (spare?.size ?? 0)) {
+    const draft = `${sparePath}.${process.pid}.tmp`;
+    if (!link(path, draft)) return;
+    renameSync(draft, sparePath);
+    // If another process has just joined them, the rename has done nothing.
+    rmSync(draft, { force: true });
+  }
 }
 
 function makeOrgFolder(root: string): void {
@@ -77,17 +86,20 @@ function makeOrgFolder(root: string): void {
   writeFileSync(join(orgFolder(root), '.gitignore'), '*\n');
 }
 
-/** Another process may have got there first, some file systems have no hard links, and a bare repository has no `.git`. */
-function link(existing: string, name: string): void {
+/** Another process may have got there first, the disk may take no link, and a bare repository has no `.git`. */
+function link(existing: string, name: string): boolean {
   try {
     linkSync(existing, name);
+    return true;
   } catch (error) {
-    if (!hasCode(error, 'EEXIST', 'EXDEV', 'EPERM', 'ENOTSUP', 'ENOENT')) throw error;
+    if (hasCode(error, 'EEXIST', 'EXDEV', 'EPERM', 'ENOTSUP', 'ENOENT', 'EACCES', 'EROFS', 'ENOSPC', 'EDQUOT'))
+      return false;
+    throw error;
   }
 }
 
 /** Hooks come here too, and cannot afford to run git. In a submodule, `.git` is a file that names the folder. */
-function sparePath(root: string): string {
+function sparePathOf(root: string): string {
   const dotGit = join(root, '.git');
   const isFile = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
   const folder = isFile ? resolve(root, readIfPresent(dotGit)?.replace('gitdir:', '').trim() ?? '') : dotGit;

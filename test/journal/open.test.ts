@@ -1,0 +1,52 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createJournal, openHistory, openJournal } from '../../src/journal/open.ts';
+import { scratchRepository } from '../support/ground.ts';
+
+const typesIn = (root: string) => [...openHistory(root).entries()].map(({ event }) => event.type);
+
+test('reading makes nothing, and what is made is private and invisible to git', () => {
+  const { path, sh } = scratchRepository();
+  expect(openJournal(path).state.objectives).toEqual([]);
+  expect(existsSync(join(path, '.org'))).toBe(false);
+
+  createJournal(path);
+
+  expect(statSync(join(path, '.org/journal.jsonl')).mode & 0o777).toBe(0o600);
+  expect(sh('git status --porcelain')).toBe('');
+});
+
+test.each([
+  ['a repository', ':'],
+  ['a repository whose git folder is elsewhere', 'git init -q --separate-git-dir ../apart'],
+])('the journal of %s survives git clean -xfd, even under a writer', (_, arrange) => {
+  const { path, sh } = scratchRepository();
+  sh(arrange);
+  createJournal(path);
+  const writer = openJournal(path);
+  writer.request({ type: 'supervisor.started', term: 1, pid: 1 });
+
+  sh('git clean -xfd; test ! -e .org');
+  writer.request({ type: 'supervisor.stopped' });
+  sh('git clean -xfd');
+  createJournal(path);
+
+  expect(typesIn(path)).toEqual(['supervisor.started', 'supervisor.stopped']);
+  expect(sh('git status --porcelain')).toBe('');
+});
+
+test.each([
+  ['an editor has saved it', 'cp .org/journal.jsonl copy; mv copy .org/journal.jsonl'],
+  ['the repository has been copied', 'cp .git/org-journal.jsonl copy; mv copy .git/org-journal.jsonl'],
+])('what is written after %s survives git clean too', (_, separate) => {
+  const { path, sh } = scratchRepository();
+  createJournal(path);
+  openJournal(path).request({ type: 'supervisor.started', term: 1, pid: 1 });
+  sh(separate);
+
+  openJournal(path).request({ type: 'supervisor.stopped' });
+  sh('git clean -xfd');
+
+  expect(typesIn(path)).toEqual(['supervisor.started', 'supervisor.stopped']);
+});
