@@ -1,8 +1,8 @@
 // Makes a bare checkout fit to work in: submodules, copied files and installed dependencies.
-import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Policy } from '../events/policy.ts';
-import { readIfPresent } from '../journal/cache-file.ts';
+import { readIfPresent, writeWhole } from '../journal/cache-file.ts';
 import { runScript } from '../process/script.ts';
 import { Refusal } from '../refusal.ts';
 import { digest } from '../text/digest.ts';
@@ -13,7 +13,11 @@ import { FURNITURE_FILE } from './snapshot.ts';
 import { DEPENDENCY_FILES, detectSetup } from './stack.ts';
 
 const SETUP_TIME_MS = 30 * MINUTE;
+const SMALL_FOLDER_FILES = 200;
 const STAMP_FILE = 'org-setup';
+const BEFORE_FILE = 'org-before-setup';
+/** Patterns for what a disposable checkout keeps from one commit to the next. */
+const KEPT_FILE = 'org-kept';
 
 /** These can point back at the checkout that they were made in, so they are installed and never copied. */
 export const ENVIRONMENTS = ['node_modules', '.venv', 'venv'];
@@ -54,22 +58,40 @@ export async function furnish(checkout: string, { source, workspace, env, log, s
     digest(JSON.stringify([command, DEPENDENCY_FILES.map((file) => readIfPresent(join(checkout, file)))]));
   if (readIfPresent(join(gitDir, STAMP_FILE)) === stamp()) return;
 
-  const before = await untrackedPaths(checkout);
-  for (const path of workspace.copy.filter((name) => existsSync(join(source, name)))) {
-    const filter = (file: string) => !ENVIRONMENTS.includes(basename(file));
-    cpSync(join(source, path), join(checkout, path), { recursive: true, dereference: true, force: false, filter });
+  // Kept on disk, so that what an interrupted setup left behind is still known for its own on the next try.
+  const beforeFile = join(gitDir, BEFORE_FILE);
+  if (!existsSync(beforeFile)) writeWhole(beforeFile, (await untrackedPaths(checkout)).join('\0'));
+  try {
+    for (const path of workspace.copy.filter((name) => existsSync(join(source, name)))) {
+      const filter = (file: string) => !ENVIRONMENTS.includes(basename(file));
+      cpSync(join(source, path), join(checkout, path), { recursive: true, dereference: true, force: false, filter });
+    }
+    const result = command && (await runScript({ command, cwd: checkout, env, timeoutMs: SETUP_TIME_MS, log, signal }));
+    if (result && !result.passed) throw new SetupFailure(`setup (${command}) ${result.outcome}`, result.tail);
+  } finally {
+    await noteFurniture(checkout, gitDir, new Set(readIfPresent(beforeFile)?.split('\0')));
+    rmSync(beforeFile);
   }
-  const result = command && (await runScript({ command, cwd: checkout, env, timeoutMs: SETUP_TIME_MS, log, signal }));
-  const made = (await untrackedPaths(checkout)).filter((path) => !before.includes(path));
-  const patterns = made.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`);
-  writeFileSync(join(gitDir, FURNITURE_FILE), patterns.join(''), { flag: 'a' });
-  if (result && !result.passed) throw new SetupFailure(`setup (${command}) ${result.outcome}`, result.tail);
   writeFileSync(join(gitDir, STAMP_FILE), stamp());
+}
+
+async function noteFurniture(checkout: string, gitDir: string, before: Set<string>): Promise<void> {
+  const made = (await untrackedPaths(checkout)).filter((path) => !before.has(path));
+  const patterns = (paths: string[]) => paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`).join('');
+  appendFileSync(join(gitDir, KEPT_FILE), patterns(made));
+  for (const path of made) appendFileSync(join(gitDir, FURNITURE_FILE), patterns(await piecesOf(checkout, path)));
+}
+
+/** A member may put work of its own in a small folder that setup made, so such a folder is known file by file. */
+async function piecesOf(checkout: string, path: string): Promise<string[]> {
+  if (!path.endsWith('/') || ENVIRONMENTS.includes(basename(path))) return [path];
+  const files = await gitList(checkout, ['ls-files', '-z', '--others', '--', `:(literal)${path}`]);
+  return files.length > SMALL_FOLDER_FILES ? [path] : files;
 }
 
 /** Returns a disposable checkout to exactly `commit`, keeping only what setup made. */
 export async function resetCheckout(checkout: string, commit: string): Promise<void> {
-  const furniture = readIfPresent(join(await gitDirOf(checkout), FURNITURE_FILE)) ?? '';
+  const furniture = readIfPresent(join(await gitDirOf(checkout), KEPT_FILE)) ?? '';
   await git(checkout, ['checkout', '--quiet', '--force', '--detach', commit]);
   await git(checkout, [
     'clean',

@@ -34,6 +34,6 @@ export async function mergeInto(worktree: string, branch: string): Promise<strin
 
 /** The files in which a conflict with `branch` was left unresolved. The label tells these from any other such line. */
 export async function unresolvedFiles(cwd: string, commit: string, branch: string): Promise<string[]> {
-  const { stdout } = await tryGit(cwd, ['grep', '-lzIE', `^>{7} ${branch}`, commit]);
+  const { stdout } = await tryGit(cwd, ['grep', '--no-color', '-lzIE', `^>{7} ${branch}`, commit]);
   return stdout.split('\0').flatMap((match) => match.slice(commit.length + 1) || []);
 }

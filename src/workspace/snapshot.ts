@@ -39,20 +39,20 @@ export async function saveWork(worktree: string, branch: string, message: string
   const ref = `refs/heads/${branch}`;
   const [tree, head, merging, tip, headRef] = await Promise.all([
     snapshotTree(worktree),
-    git(worktree, ['rev-parse', 'HEAD']),
+    resolveCommit(worktree, 'HEAD'),
     resolveCommit(worktree, 'MERGE_HEAD'),
     resolveCommit(worktree, ref),
     tryGit(worktree, ['symbolic-ref', '--quiet', 'HEAD']),
   ]);
   const isOnBranch = headRef.stdout.trim() === ref;
   // In the middle of a rebase, or on another branch, HEAD may lack commits that the branch has.
-  const stranded = tip && !isOnBranch && !(await isAncestor(worktree, tip, head)) ? tip : undefined;
-  const parents = [head, merging, stranded].flatMap((parent) => parent ?? []);
-  const isSaved = parents.length === 1 && tree === (await treeOf(worktree, head));
-  if (isSaved && isOnBranch) return head;
-
-  const commit = isSaved ? head : await commitTree(worktree, tree, parents, message);
-  await git(worktree, ['update-ref', '-m', 'org: save', ref, commit]);
+  const parents = head ? [head] : [];
+  for (const other of [merging, tip]) {
+    if (other && other !== head && !(head && (await isAncestor(worktree, other, head)))) parents.push(other);
+  }
+  const isSaved = head && parents.length === 1 && tree === (await treeOf(worktree, head));
+  const commit = isSaved ? head : await commitTree(worktree, tree, [...new Set(parents)], message);
+  if (commit !== tip) await git(worktree, ['update-ref', '-m', 'org: save', ref, commit]);
   if (!isOnBranch) {
     await tryGit(worktree, ['rebase', '--quit']);
     await git(worktree, ['symbolic-ref', 'HEAD', ref]);
