@@ -1,6 +1,7 @@
 // A process of its own that runs one shell command and ends all that it started: when the command exits, or
 // when standard input closes. That closes by itself if whoever asked for the command is killed.
 import { spawn, spawnSync } from 'node:child_process';
+import { constants } from 'node:os';
 import { hasCode } from '../refusal.ts';
 
 const GRACE_MS = 2000;
@@ -25,7 +26,7 @@ function end(): void {
 
 process.stdin.on('close', end).resume();
 for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, end);
-child.on('exit', (code) => {
+child.on('exit', (code, signal) => {
   signalGroup('SIGKILL');
-  process.exit(code ?? 128);
+  process.exit(code ?? 128 + (signal ? constants.signals[signal] : 0));
 });

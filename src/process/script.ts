@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode } from '../refusal.ts';
 import { lastLines } from '../text/prose.ts';
 import { formatDuration } from '../text/units.ts';
 import { runtimeFile } from './runtime.ts';
@@ -70,14 +71,29 @@ export async function runScript({ command, cwd, env, timeoutMs, log, signal }: S
 
 function collect(log: string) {
   const file = openSync(log, 'a', 0o600);
-  let written = 0;
+  let [seen, written] = [0, 0];
   let tail = Buffer.alloc(0);
+  // The log is a convenience, and a full disk must not cost the verdict.
+  const write = (bytes: Buffer): number => {
+    try {
+      return writeSync(file, bytes);
+    } catch (error) {
+      if (hasCode(error, 'ENOSPC', 'EDQUOT', 'EFBIG')) return 0;
+      throw error;
+    }
+  };
   return {
     add(chunk: Buffer): void {
       tail = Buffer.concat([tail, chunk]).subarray(-TAIL_BYTES);
-      if (written < MAX_LOG_BYTES) written += writeSync(file, chunk);
+      if (written === seen && written < MAX_LOG_BYTES) written += write(chunk);
+      seen += chunk.length;
     },
-    close: (): void => closeSync(file),
+    close(): void {
+      const leftOut = seen - written - tail.length;
+      if (leftOut > 0) write(Buffer.from(`\n[org] ${leftOut} bytes are left out here.\n`));
+      if (seen > written) write(tail.subarray(Math.max(0, -leftOut)));
+      closeSync(file);
+    },
     tail: (): string => lastLines(tail.toString(), TAIL_LINES),
   };
 }
