@@ -5,7 +5,7 @@ import { gateScriptOf } from './gate.ts';
 
 const TEST_FILE =
   /(^|\/)(tests?|specs?|__tests__)\/|(^|\/)(test_[^/]*|tests?\.\w+|conftest\.py)$|[._-](test|spec)\.\w+$|(Tests?|Spec)\.\w+$/;
-const SKIP = String.raw`\.(skip|only|todo|Skip|skipif|xfail)|(^|[^a-z.])(xit|xdescribe|fit)\(|skip: *true|@(Disabled|Ignore)|#\[ignore`;
+const SKIP = String.raw`\.(skip(if|If|Test|Unless)?|only|todo|Skip(f|Now)?|xfail)([^A-Za-z0-9_]|$)|(^|[^a-z.])(xit|xdescribe|fit)\(|skip: *true|@(Disabled|Ignore)|#\[ignore`;
 const PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun) /;
 
 export async function flagsOn(cwd: string, base: string, commit: string, gate: string | null): Promise<string[]> {
@@ -16,7 +16,11 @@ export async function flagsOn(cwd: string, base: string, commit: string, gate: s
   });
   const tests = stats.filter(({ file }) => TEST_FILE.test(file));
   const skipping = tests.length > 0 ? await gitList(cwd, [...diff, '--name-only', `-G${SKIP}`]) : [];
-  const weakened = tests.filter(({ file, lostLines }) => lostLines || skipping.includes(file)).map(({ file }) => file);
+  // A binary file has no line counts, so only its being new shows that it has lost nothing.
+  const added = tests.length > 0 ? await gitList(cwd, [...diff, '--name-only', '--diff-filter=A']) : [];
+  const weakened = tests
+    .filter(({ file, lostLines }) => (lostLines && !added.includes(file)) || skipping.includes(file))
+    .map(({ file }) => file);
 
   const changed = (name: string | undefined) => stats.some(({ file }) => file === name);
   const script = gate ? gateScriptOf(gate) : undefined;
