@@ -1,4 +1,5 @@
 // JSON that a person has written, with errors that say where and what to do.
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import * as v from 'valibot';
 import { messageOf, Refusal } from '../refusal.ts';
@@ -10,7 +11,9 @@ export function readJsonFile<T>(path: string, schema: v.GenericSchema<unknown, T
   if (!stats?.isFile()) throw new Refusal('bad-file', `${path} is not a file. Check the path.`);
   if (stats.size > MAX_CONFIG_BYTES)
     throw new Refusal('too-long', `${path} is larger than 1 MB. Check that it is the right file.`);
-  return parseJson(new TextDecoder().decode(readFileSync(path)), schema, path);
+  const bytes = readFileSync(path);
+  if (!isUtf8(bytes)) throw new Refusal('bad-json', `${path} is not UTF-8 text. Save it as UTF-8.`);
+  return parseJson(new TextDecoder().decode(bytes), schema, path);
 }
 
 export function parseJson<T>(text: string, schema: v.GenericSchema<unknown, T>, source: string): T {
@@ -20,7 +23,7 @@ export function parseJson<T>(text: string, schema: v.GenericSchema<unknown, T>, 
   } catch (cause) {
     const position = /position (\d+)/.exec(messageOf(cause))?.[1];
     const line = position === undefined ? '' : ` on line ${text.slice(0, Number(position)).split('\n').length}`;
-    const fix = 'Save it as UTF-8 JSON (not UTF-16), with straight double quotes and no comments or trailing commas.';
+    const fix = 'Write it with straight double quotes and no comments or trailing commas.';
     throw new Refusal('bad-json', `${source} is not valid JSON${line}: ${oneLine(messageOf(cause), 120)}. ${fix}`, {
       cause,
     });
@@ -36,6 +39,8 @@ function describeIssue(issue: v.BaseIssue<unknown>): string {
   const place = oneLine(v.getDotPath(issue) ?? '', 80);
   const last = issue.path?.at(-1);
   const keys = issue.message.replace('an object with the keys ', '');
+  if (issue.expected === 'never' && Array.isArray(last?.input) && issue.type === 'strict_object')
+    return `"${place.replace(/\.\d+$/, '')}" is a list. Make it ${issue.message}.`;
   if (issue.expected === 'never') return `unknown key "${place}". Remove it, or use one of: ${keys}.`;
   if (last?.origin === 'key') return `"${place}" is missing. Add it.`;
   const found = oneLine(JSON.stringify(last ? last.value : issue.input) ?? 'nothing', 60);

@@ -1,0 +1,69 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { loadConfig } from '../../src/config/load.ts';
+import { scratchFolder } from '../support/ground.ts';
+
+const DEFAULTS = {
+  budget: 10,
+  models: { executive: 'opus', member: 'sonnet', reviewer: 'sonnet' },
+  limits: { running: 6, members: 40, depth: 4 },
+  ladder: { quiet: '5m', grace: '2m' },
+  permissions: { mode: 'acceptEdits', allow: [] },
+  workspace: { setup: null, copy: [] },
+  verify: { command: './verify.sh', timeout: '10m', attempts: 3, flakyRetries: 0, concurrency: 2 },
+  review: { enabled: true, rounds: 3 },
+  providers: ['claude'],
+  github: { repository: null },
+  notify: null,
+  prices: {},
+};
+
+function load(content: string | Buffer) {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'org.json'), content);
+  return loadConfig(folder);
+}
+
+test('the documented defaults mean the same as no file, even as Windows saves them', () => {
+  const text = JSON.stringify(DEFAULTS, null, 2);
+  const defaults = loadConfig(scratchFolder());
+  expect(defaults).toMatchObject({ budget: 10, ladder: { quiet: 300_000 }, verify: { timeout: 600_000 } });
+  expect(load(text)).toEqual(defaults);
+  expect(load(`\ufeff${text.replaceAll('\n', '\r\n')}\r\n`)).toEqual(defaults);
+});
+
+test('amounts, durations and paths are read as people write them', () => {
+  const config = { budget: '$5', verify: { timeout: '1h30m' }, workspace: { copy: ['.\\config\\.env', 'keys/'] } };
+  expect(load(JSON.stringify(config))).toMatchObject({
+    budget: 5,
+    verify: { timeout: 5_400_000, attempts: 3 },
+    workspace: { copy: ['config/.env', 'keys'] },
+  });
+});
+
+test.each([
+  ['{"bugdet": 5}', /unknown key "bugdet"\. Remove it, or use one of: .*budget/],
+  ['{"verify": {"retries": 1}}', /unknown key "verify\.retries".*flakyRetries/],
+  ['{"budget": "5,50"}', /"budget" is "5,50"\. Make it an amount/],
+  ['{"budget": null}', /"budget" is null\. Make it an amount/],
+  ['{"limits": {"running": 0}}', /"limits\.running" is 0\. Make it a whole number from 1 to 200/],
+  ['{"limits": 3}', /"limits" is 3\. Make it an object with the keys running/],
+  ['{"ladder": {"quiet": 5}}', /"ladder\.quiet" is 5\. Make it a duration/],
+  ['{"review": {"enabled": "false"}}', /"review\.enabled" is "false"\. Make it true or false/],
+  ['{"workspace": {"copy": ".env"}}', /"workspace\.copy" is "\.env"\. Make it a list/],
+  ['{"workspace": {"copy": ["../key"]}}', /"workspace\.copy\.0" is "\.\.\/key"\. Make it a path inside/],
+  ['{"permissions": ["Bash"]}', /"permissions" is a list\. Make it an object with the keys mode, allow/],
+  ['[]', /is a list\. Make it one object/],
+  ['null', /the whole of it is null\. Make it an object/],
+  ['', /is not valid JSON/],
+  ['{\n  "budget": 5,\n}', /not valid JSON on line 3.*trailing commas/],
+  ['{\n  // cheap\n  "budget": 5\n}', /not valid JSON on line 2.*no comments/],
+])('%s is refused with its place and its fix', (text, message) => {
+  expect(() => load(text)).toThrow(message);
+});
+
+test.each(['utf16le', 'latin1'] as const)('a file in %s is refused, and never misread', (encoding) => {
+  const text = `${encoding === 'utf16le' ? '\ufeff' : ''}{"workspace": {"copy": ["clé"]}}`;
+  expect(() => load(Buffer.from(text, encoding))).toThrow(/org\.json is not UTF-8.*Save it as UTF-8/);
+});
