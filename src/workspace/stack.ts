@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { readIfPresent, readJsonIfValid } from '../journal/cache-file.ts';
+import { readIfPresent } from '../journal/cache-file.ts';
+import { parseLine } from '../journal/file-log.ts';
 
 export interface Stack {
   name: string;
@@ -71,7 +72,8 @@ function tool(name: string, program: string, test: string | null, typecheck: str
 const Manifest = v.object({ scripts: v.record(v.string(), v.string()) });
 
 function nodeStack(folder: string, has: Has): Stack {
-  const scripts = readJsonIfValid(join(folder, 'package.json'), Manifest)?.scripts ?? {};
+  const manifest = parseLine(readIfPresent(join(folder, 'package.json'))?.replace(/^\ufeff/, '') ?? '');
+  const scripts = v.is(Manifest, manifest) ? manifest.scripts : {};
   const manager = has('pnpm-lock.yaml')
     ? 'pnpm'
     : has('yarn.lock')
