@@ -9,9 +9,11 @@ import { diff } from './diff.ts';
 import { dismiss } from './dismiss.ts';
 import { doctor } from './doctor.ts';
 import { extend } from './extend.ts';
+import { gate } from './gate.ts';
 import { grant } from './grant.ts';
 import { hire } from './hire.ts';
 import { inbox } from './inbox.ts';
+import { init } from './init.ts';
 import { inspect } from './inspect.ts';
 import { land } from './land.ts';
 import { log } from './log.ts';
@@ -50,6 +52,8 @@ const FOR_THE_PERSON = [
   resume,
   stop,
   clean,
+  init,
+  gate,
   doctor,
   demo,
 ];

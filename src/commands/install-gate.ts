@@ -1,0 +1,84 @@
+// Putting the gate into a host's local settings, and taking it out.
+import { appendFileSync, existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { GATE_SETTINGS, gateWarnings, isInSession, withGate, withoutGate } from '../harness/gate-settings.ts';
+import { readIfPresent, writeWhole } from '../journal/cache-file.ts';
+import { orgHome } from '../journal/places.ts';
+import { pinRuntime } from '../process/runtime.ts';
+import { lookAt } from '../proof/in-place.ts';
+import { Refusal } from '../refusal.ts';
+import { present } from '../text/prose.ts';
+import { git, tryGit } from '../workspace/git.ts';
+import type { Repository } from '../workspace/repository.ts';
+
+export interface Host {
+  /** Its settings file, from the repository's root. */
+  file: string;
+  /** Whether this process was started by one of its sessions. */
+  isInSession: () => boolean;
+  /** These take the file's text and its path, and refuse a malformed one. */
+  withGate: (text: string, source: string, runtime: string, flags: string[]) => object;
+  withoutGate: (text: string, source: string) => object;
+  warnings: (text: string, source: string) => string[];
+}
+
+export const HOSTS = new Map<string, Host>([
+  ['claude', { file: GATE_SETTINGS, isInSession, withGate, withoutGate, warnings: gateWarnings }],
+]);
+
+export async function installGate({ root, checkout }: Repository, host: Host, keepsLedger: boolean) {
+  const path = join(root, host.file);
+  if ((await tryGit(root, ['ls-files', '--error-unmatch', '--', host.file])).code === 0) {
+    throw new Refusal(
+      'settings-tracked',
+      `git tracks ${path}, so this machine's paths would be committed. Nothing was changed. Untrack it with git rm --cached ${host.file}, then try again.`,
+    );
+  }
+  // Hooks run from a copy, so that upgrading or moving `org` cannot silently take the gate away.
+  const flags = keepsLedger ? ['--ledger'] : [];
+  const settings = edit(path, (text) => host.withGate(text, path, pinRuntime(orgHome()), flags));
+  await keepOutOfGit(root, host.file);
+  save(path, settings);
+
+  const { unarmed, configFault } = await lookAt(checkout);
+  const advice = unarmed?.includes('is missing') ? 'There is no gate to run yet. Write one with: org init' : unarmed;
+  return { path, warnings: present([advice, configFault, ...edit(path, (text) => host.warnings(text, path))]) };
+}
+
+export function uninstallGate({ root }: Repository, host: Host) {
+  if (host.isInSession()) {
+    throw new Refusal(
+      'in-session',
+      'A session may not remove its own gate. The person can, from a terminal: org gate uninstall',
+    );
+  }
+  const path = join(root, host.file);
+  const [before, after] = edit(path, (text) => [text, host.withoutGate(text, path)] as const);
+  const removed = /gate-\w+\.cjs/.test(before);
+  if (removed && JSON.stringify(after) === '{}' && !lstatSync(path).isSymbolicLink()) rmSync(path);
+  else if (removed) save(path, after);
+  return { path, removed };
+}
+
+function edit<T>(path: string, change: (text: string) => T): T {
+  try {
+    return change((readIfPresent(path) ?? '').replace(/^\ufeff/, ''));
+  } catch (cause) {
+    throw cause instanceof Refusal
+      ? new Refusal(cause.code, `${cause.message} Nothing was changed.`, { cause })
+      : cause;
+  }
+}
+
+/** A link stays a link. */
+function save(path: string, settings: object): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeWhole(existsSync(path) ? realpathSync(path) : path, `${JSON.stringify(settings, null, 2)}\n`);
+}
+
+async function keepOutOfGit(root: string, file: string): Promise<void> {
+  const exclude = await git(root, ['rev-parse', '--path-format=absolute', '--git-path', 'info/exclude']);
+  if (readIfPresent(exclude)?.split('\n').includes(`/${file}`)) return;
+  mkdirSync(dirname(exclude), { recursive: true });
+  appendFileSync(exclude, `\n/${file}\n`);
+}

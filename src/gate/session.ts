@@ -1,0 +1,57 @@
+// What the gate remembers of one ordinary session in one checkout.
+import * as v from 'valibot';
+
+const Terms = v.object({
+  command: v.nullable(v.string()),
+  timeoutMs: v.number(),
+  attempts: v.number(),
+  flakyRetries: v.number(),
+});
+/** The `verify` keys of `org.json`. */
+export type Terms = v.InferOutput<typeof Terms>;
+
+const Sight = v.object({
+  /** The commit checked out, or the empty tree where there is none yet. */
+  head: v.string(),
+  /** Null where there is no gate: such a checkout is not worth reading. */
+  tree: v.nullable(v.string()),
+  terms: Terms,
+  /** Why `org.json` could not be read, so that the terms are the defaults. */
+  configFault: v.nullable(v.string()),
+  /** The gate's file and a fingerprint of it, if the command runs one. */
+  script: v.nullable(v.object({ name: v.string(), digest: v.string() })),
+  /** Why there is no gate to run. */
+  unarmed: v.nullable(v.string()),
+});
+/** A checkout at one moment. */
+export type Sight = v.InferOutput<typeof Sight>;
+
+export const GateSession = v.object({
+  start: Sight,
+  turn: v.object({ start: Sight, sentBack: v.number(), isOpen: v.boolean() }),
+  /** What changes between turns is the person's doing, and does not count. */
+  hasChanged: v.boolean(),
+  /** The tree as a passing gate left it, which is not the tree that passed if the gate writes files. */
+  leftByPass: v.nullable(v.string()),
+  /** A run has begun and has no result. */
+  isRunning: v.boolean(),
+});
+export type GateSession = v.InferOutput<typeof GateSession>;
+
+export function beginSession(start: Sight): GateSession {
+  return { start, turn: { start, sentBack: 0, isOpen: false }, hasChanged: false, leftByPass: null, isRunning: false };
+}
+
+/** A turn that was interrupted never ended, so the next one answers for it, on the terms that it began with. */
+export function beginTurn(session: GateSession, now: Sight): GateSession {
+  const start = session.turn.isOpen ? session.turn.start : now;
+  return { ...session, turn: { start, sentBack: 0, isOpen: true }, isRunning: false };
+}
+
+export function noteChanges(session: GateSession, now: Sight): GateSession {
+  return { ...session, hasChanged: session.hasChanged || differ(session.turn.start, now) };
+}
+
+export function differ(before: Sight, after: Sight): boolean {
+  return before.head !== after.head || before.tree !== after.tree;
+}
