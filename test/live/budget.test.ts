@@ -1,3 +1,5 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Actor } from '../../src/harness/scripted/actor.ts';
 import { costing, createWorld, type World } from '../support/world.ts';
@@ -182,4 +184,25 @@ test('each compaction is charged once, at the model that did it, and the total i
   ]);
   expect(usd).toBe(6.856);
   expect(await world.member('exec')).toMatchObject({ spentUsd: 6.856, warnings: [] });
+});
+
+test('when the hook that guards the cap is broken, the supervisor meters and stops the member itself', async () => {
+  const world = await createWorld({
+    cast: {
+      async exec(me) {
+        const runtimes = join(world.home, '.org/runtime');
+        for (const runtime of readdirSync(runtimes)) rmSync(join(runtimes, runtime, 'after-tools.cjs'));
+        for (let step = 0; ; step++) await me.run(`echo ${step} > step.txt; sleep 1`, costing(0.6));
+      },
+    },
+  });
+
+  expect((await world.org(['start', 'Spend', '--budget', '1'])).code).toBe(3);
+
+  expect(world.events('tools.finished')).toEqual([]);
+  expect(await world.liveSessions()).toEqual([]);
+  const { state, spentUsd } = await world.member('exec');
+  expect(state).toBe('exhausted');
+  // The last reply may have been cut off by the stop.
+  expect(Math.round(spentUsd / 0.6)).toBeGreaterThanOrEqual(world.requests().length - 1);
 });
