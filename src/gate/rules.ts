@@ -2,7 +2,7 @@
 import { lines, listSome, present, quote } from '../text/prose.ts';
 import { plural } from '../text/units.ts';
 import type { Ending } from './ledger.ts';
-import { differ, type GateSession, type Sight } from './session.ts';
+import { differ, type GateSession, type Sight, termsFor } from './session.ts';
 
 export interface Failure {
   /** A sentence without its full stop: "./verify.sh exited 1". */
@@ -47,7 +47,7 @@ export function ruleOnStop(
   if (isSkipped) return allow('org gate: skipped, as ORG_GATE_SKIP=1 asks. This work is UNVERIFIED.', 'skipped');
   if (isDisarmed) return refuse(session, { outcome: `the gate was disarmed in this turn: ${now.unarmed}`, tail: '' });
 
-  const command = turn.start.terms.command ?? now.terms.command;
+  const { command } = termsFor(session, now);
   if (now.unarmed !== null || command === null)
     return allow(`org gate: not run, so this work is UNVERIFIED. ${now.unarmed}.`, null);
   if (!hasPassed && now.tree !== session.leftByPass) return { do: 'run', command };

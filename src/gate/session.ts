@@ -52,6 +52,11 @@ export function noteChanges(session: GateSession, now: Sight): GateSession {
   return { ...session, hasChanged: session.hasChanged || differ(session.turn.start, now) };
 }
 
+/** A turn cannot change the terms that it is judged on, though it can set up a gate where there was none. */
+export function termsFor({ turn }: GateSession, now: Sight): Terms {
+  return turn.start.unarmed === null ? turn.start.terms : now.terms;
+}
+
 export function differ(before: Sight, after: Sight): boolean {
   return before.head !== after.head || before.tree !== after.tree;
 }

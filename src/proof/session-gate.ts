@@ -2,7 +2,7 @@
 // `Answer` into its own form.
 import { existsSync } from 'node:fs';
 import { afterRuling, CUT_SHORT, type Ruling, ruleOnRun, ruleOnStop } from '../gate/rules.ts';
-import { beginSession, beginTurn, GateSession, noteChanges, type Sight } from '../gate/session.ts';
+import { beginSession, beginTurn, GateSession, noteChanges, type Sight, termsFor } from '../gate/session.ts';
 import { readJsonIfValid } from '../journal/cache-file.ts';
 import { Refusal } from '../refusal.ts';
 import { clip, lines } from '../text/prose.ts';
@@ -79,7 +79,7 @@ async function attendAt(place: Place, moment: Moment, base?: string): Promise<An
   }
 
   let session = noteChanges(known ?? beginSession(await presumedStart(place, now, base)), now);
-  const { terms } = session.turn.start;
+  const terms = termsFor(session, now);
   const subject = { command: terms.command ?? '', base: session.start.head, tree: now.tree };
   let ruling = ruleOnStop(session, now, {
     isSkipped: process.env.ORG_GATE_SKIP === '1',

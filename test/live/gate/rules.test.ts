@@ -105,6 +105,8 @@ test('without an executable verify.sh nobody is sent back, and a missing run bit
   expect((await world.session((me) => me.run('touch broken'))).notices).toMatch(/UNVERIFIED.*chmod \+x verify\.sh/);
   rmSync(join(world.repository, 'verify.sh'));
   expect((await world.session((me) => me.run('touch more'))).notices).toBe('');
+  const { notices } = await world.session((me) => me.run(`echo '{"verify": {"command": "ls"}}' > org.json`));
+  expect(notices).toContain('passed. ls exited 0');
   expect(world.sendBacks()).toEqual([]);
 });
 
