@@ -1,5 +1,5 @@
 // Makes a bare checkout fit to work in: submodules, copied files and installed dependencies.
-import { appendFileSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Policy } from '../events/policy.ts';
 import { readIfPresent, writeWhole } from '../journal/cache-file.ts';
@@ -14,6 +14,8 @@ import { DEPENDENCY_FILES, detectSetup } from './stack.ts';
 
 const SETUP_TIME_MS = 30 * MINUTE;
 const SMALL_FOLDER_FILES = 200;
+/** A project with no lockfile has its dependencies only in these. */
+const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'Gemfile', 'composer.json'];
 const STAMP_FILE = 'org-setup';
 const BEFORE_FILE = 'org-before-setup';
 /** Patterns for what a disposable checkout keeps from one commit to the next. */
@@ -54,8 +56,7 @@ export async function furnish(checkout: string, { source, workspace, env, log, s
   const command = workspace.setup ?? detectSetup(checkout);
   if (!command && workspace.copy.length === 0) return;
   const gitDir = await gitDirOf(checkout);
-  const stamp = () =>
-    digest(JSON.stringify([command, DEPENDENCY_FILES.map((file) => readIfPresent(join(checkout, file)))]));
+  const stamp = () => stampOf(checkout, gitDir, command ?? '');
   if (readIfPresent(join(gitDir, STAMP_FILE)) === stamp()) return;
 
   // Kept on disk, so that what an interrupted setup left behind is still known for its own on the next try.
@@ -75,6 +76,19 @@ export async function furnish(checkout: string, { source, workspace, env, log, s
   writeFileSync(join(gitDir, STAMP_FILE), stamp());
 }
 
+/** It changes with the dependencies, with any file that the command names, and when something that setup made has gone. */
+function stampOf(checkout: string, gitDir: string, command: string): string {
+  const inputs = [...DEPENDENCY_FILES, ...MANIFESTS, ...(command.match(/[\w./-]+/g) ?? [])]
+    .map((name) => join(checkout, name))
+    .filter((path) => existsSync(path) && statSync(path).isFile());
+  const made = keptPatterns(gitDir).filter((pattern) => existsSync(join(checkout, pattern.replace(/\\(.)/g, '$1'))));
+  return digest(JSON.stringify([command, inputs, inputs.map(readIfPresent), made]));
+}
+
+function keptPatterns(gitDir: string): string[] {
+  return (readIfPresent(join(gitDir, KEPT_FILE)) ?? '').split('\n').filter(Boolean);
+}
+
 async function noteFurniture(checkout: string, gitDir: string, before: Set<string>): Promise<void> {
   const made = (await untrackedPaths(checkout)).filter((path) => !before.has(path));
   const patterns = (paths: string[]) => paths.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`).join('');
@@ -91,13 +105,9 @@ async function piecesOf(checkout: string, path: string): Promise<string[]> {
 
 /** Returns a disposable checkout to exactly `commit`, keeping only what setup made. */
 export async function resetCheckout(checkout: string, commit: string): Promise<void> {
-  const furniture = readIfPresent(join(await gitDirOf(checkout), KEPT_FILE)) ?? '';
+  const kept = keptPatterns(await gitDirOf(checkout)).flatMap((pattern) => ['-e', pattern]);
   await git(checkout, ['checkout', '--quiet', '--force', '--detach', commit]);
-  await git(checkout, [
-    'clean',
-    '-ffdxq',
-    ...furniture.split('\n').flatMap((pattern) => (pattern ? ['-e', pattern] : [])),
-  ]);
+  await git(checkout, ['clean', '-ffdxq', ...kept]);
 }
 
 /** Ignored ones too. A folder that is wholly untracked is one path. */

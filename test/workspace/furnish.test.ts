@@ -76,3 +76,19 @@ test('a reset checkout keeps what setup made, and nothing else', async () => {
     '.: .git .gitignore deps empty requirements.txt deps: a\none',
   );
 });
+
+test.each([
+  ['a manifest has changed', 'echo {} > package.json'],
+  ['a file that it names has changed', 'echo more >> wanted.txt'],
+  ['what it made has gone', 'rm -r "my deps"'],
+  ['a copied file has gone', 'rm .env'],
+])('setup runs again when %s', async (_, change) => {
+  const { source, furnish, sh, log } = deskFor('echo ran; mkdir -p my\\ deps; test -e wanted.txt', ['.env']);
+  source.write({ '.env': '' });
+  sh('touch wanted.txt');
+  await furnish();
+  sh(change);
+  await furnish();
+  await furnish();
+  expect([readFileSync(log, 'utf8'), sh('ls -d .env my*')]).toEqual(['ran\nran\n', '.env\nmy deps']);
+});
