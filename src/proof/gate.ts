@@ -4,8 +4,9 @@ import { dirname, join } from 'node:path';
 import type { Policy } from '../events/policy.ts';
 import { readRange } from '../journal/file-log.ts';
 import { runScript, type Script, type ScriptResult } from '../process/script.ts';
+import { hasCode } from '../refusal.ts';
 import { type Furnishing, furnish, resetCheckout, SetupFailure } from '../workspace/furnish.ts';
-import { ensureWorktree } from '../workspace/worktree.ts';
+import { ensureWorktree, removeWorktree } from '../workspace/worktree.ts';
 
 export interface GateResult extends ScriptResult {
   runs: number;
@@ -79,7 +80,14 @@ export async function tryCommit(trial: Trial, command: string): Promise<GateResu
 
 export async function checkOut(trial: Omit<Trial, 'verify'>): Promise<void> {
   const { root, checkout, commit } = trial;
-  await ensureWorktree(root, checkout, commit);
-  await resetCheckout(checkout, commit);
+  try {
+    await ensureWorktree(root, checkout, commit);
+    await resetCheckout(checkout, commit);
+  } catch (error) {
+    if (!hasCode(error, 'git-failed')) throw error;
+    // An earlier gate may have wrecked it, as one does that is ended while its git holds a lock.
+    await removeWorktree(root, checkout);
+    await ensureWorktree(root, checkout, commit);
+  }
   await furnish(checkout, trial);
 }

@@ -38,8 +38,14 @@ test('the outcome has the last twenty lines of both streams, and the log has the
 });
 
 test('a script that hangs and then exits 0 on SIGTERM has failed, and its children are gone', async () => {
-  const { run, childEnds } = scriptOf(`trap "exit 0" TERM; ${STUBBORN}; wait`);
-  expect(await run({ timeoutMs: 5000 })).toMatchObject({ passed: false, outcome: 'timed out after 5s' });
+  const { run, childPid, childEnds } = scriptOf(`trap "exit 0" TERM; ${STUBBORN}; wait`);
+  // Time runs out only once the trap is set, however slow the machine.
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const running = run({ timeoutMs: 600_000 });
+  await childPid();
+  vi.advanceTimersByTime(600_000).useRealTimers();
+  expect(await running).toMatchObject({ passed: false, outcome: 'timed out after 10m' });
   await childEnds();
 });
 

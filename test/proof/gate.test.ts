@@ -58,6 +58,16 @@ test('each run starts from exactly the commit, and a pass on a retry says so', a
   expect(sh('git status --porcelain')).toBe('');
 });
 
+test.each([
+  ['leaves its index locked', 'touch "$(git rev-parse --git-dir)/index.lock"'],
+  ['removes what setup made', 'rm -r deps'],
+])('a gate that %s does not spoil the next run', async (_, damage) => {
+  const { trial } = trialOf(script(`test -d deps && ${damage}`), {}, 'mkdir -p deps');
+  const { tryCommit } = load('src/proof/gate.ts');
+  expect(await tryCommit(trial, './verify.sh')).toMatchObject({ passed: true });
+  expect(await tryCommit(trial, './verify.sh')).toMatchObject({ passed: true });
+});
+
 test('a commit that cannot be set up has failed', async () => {
   const { trial } = trialOf(script('true'), {}, 'echo no lockfile; exit 3');
   expect(await load('src/proof/gate.ts').tryCommit(trial, './verify.sh')).toMatchObject({
