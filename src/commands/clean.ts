@@ -1,8 +1,9 @@
-import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Objective, Seat } from '../chart/chart.ts';
 import { isOpen, isOutstanding, workBranch } from '../chart/tree.ts';
-import { checkoutsFolder, gateCheckout, memberFolder, orgFolder, worktreeOf } from '../journal/places.ts';
+import { checkoutsFolder, gateCheckout, memberFolder, orgFolder, orgHome, worktreeOf } from '../journal/places.ts';
+import { isAlive } from '../process/alive.ts';
 import { hasCode, messageOf, Refusal } from '../refusal.ts';
 import { git } from '../workspace/git.ts';
 import { saveWork } from '../workspace/snapshot.ts';
@@ -24,11 +25,25 @@ export async function clean(caller: Caller): Promise<Cleaning> {
     }
     if (!isOutstanding(objective)) await cleanObjective(caller.root, objective);
   }
+  await cleanAbandonedBases(caller.root, cleaning);
   const stale =
     objectives.length > 0 ? readdirSync(orgFolder(caller.root)).filter((name) => name.startsWith('checkpoint-')) : [];
   for (const name of stale.filter((file) => !file.endsWith(BUILD_ID)))
     rmSync(join(orgFolder(caller.root), name), { force: true });
   return cleaning;
+}
+
+/** An `org start` that is killed while it tries the base leaves that checkout, which is named after its process. */
+async function cleanAbandonedBases(root: string, { removed }: Cleaning): Promise<void> {
+  const folder = checkoutsFolder(root, { id: '', home: orgHome() });
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const pid = Number(/^_base-(\d+)$/.exec(name)?.[1]);
+    if (!pid || isAlive(pid)) continue;
+    const worktree = join(folder, name);
+    await removeWorktree(root, worktree);
+    rmSync(`${worktree}.log`, { force: true });
+    removed.push({ worktree, branch: null });
+  }
 }
 
 async function cleanDesk(root: string, seat: Seat, { removed, kept }: Cleaning): Promise<void> {

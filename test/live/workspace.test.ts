@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createRepository } from '../../src/demo/sandbox.ts';
+import { isAlive } from '../../src/process/alive.ts';
 import { latch } from '../support/latch.ts';
-import { createWorld } from '../support/world.ts';
+import { createWorld, ORG } from '../support/world.ts';
 
 const accept = (me) => me.run('org verdict accept --commit "$(git rev-parse HEAD)"').then(() => me.say('Accepted.'));
 
@@ -129,4 +130,52 @@ test('a dirty, detached checkout with a submodule, no identity, a failing hook a
   expect(await world.ok(['clean'])).toBe(
     "Removed 1 worktree. All their work is on branches: git branch --list 'org/*'",
   );
+});
+
+test('a start that is interrupted or killed while it tries the base leaves no gate running and nothing for good', async () => {
+  const world = await createWorld({ files: { 'verify.sh': '#!/bin/sh\necho $$ > "$HOME/$CASE"\nexec sleep 600\n' } });
+  const cut = async (signal: NodeJS.Signals) => {
+    const { child, exited } = world.launch(process.execPath, [ORG, 'start', 'Work'], { env: { CASE: signal } });
+    const file = join(world.home, signal);
+    const pid = await world.until('the gate runs', () => existsSync(file) && Number(readFileSync(file, 'utf8')));
+    child.kill(signal);
+    await world.until('the gate has ended', () => !isAlive(Number(pid)));
+    return exited;
+  };
+
+  expect(await cut('SIGINT')).toMatchObject({ code: 1, stderr: 'Interrupted. Nothing was started.\n' });
+  expect(await world.git('worktree', 'list')).not.toContain('_base');
+  await cut('SIGKILL');
+  expect(await world.ok(['clean'])).toContain('Removed 1 worktree');
+
+  expect(await world.git('worktree', 'list')).not.toContain('_base');
+  expect([world.events(), world.requests()]).toEqual([[], []]);
+});
+
+test("work does not go on with a member's branch while the person has it checked out", async () => {
+  const world = await createWorld({
+    cast: {
+      async exec(me) {
+        for (;;) {
+          await me.run('echo line >> notes.txt');
+          await me.finish('Noted');
+        }
+      },
+    },
+  });
+  await world.ok(['start', 'Work']);
+  await world.until('the supervisor has left', async () => (await world.status()).supervisor === null);
+  await world.ok(['clean']);
+  await world.git('switch', 'org/work/work/exec');
+  const head = await world.git('rev-parse', 'HEAD');
+
+  expect((await world.org(['continue', 'More'])).code).toBe(3);
+
+  const [need] = (await world.status()).needs;
+  expect(need.text).toContain(`org/work/work/exec is checked out in ${world.repository}`);
+  expect([await world.git('rev-parse', 'HEAD'), await world.git('status', '--porcelain')]).toEqual([head, '']);
+  await world.git('switch', 'main');
+  await world.ok(['answer', need.id, 'I have left it']);
+  await world.ends();
+  expect(await world.result('notes.txt')).toBe('line\nline');
 });

@@ -1,14 +1,16 @@
 // A member's worktree, as the steps need it.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findMember, resultBranch, workBranch } from '../../chart/tree.ts';
 import { personalEnv } from '../../harness/environment.ts';
 import { memberFolder, worktreeOf } from '../../journal/places.ts';
+import { Refusal } from '../../refusal.ts';
 import { oneLine } from '../../text/prose.ts';
 import { type Furnishing, furnish } from '../../workspace/furnish.ts';
 import { resolveCommit, tipOf } from '../../workspace/git.ts';
 import { mergeInto } from '../../workspace/merge.ts';
 import { saveWork } from '../../workspace/snapshot.ts';
-import { attachBranch, ensureWorktree } from '../../workspace/worktree.ts';
+import { attachBranch, checkoutOf, ensureWorktree, isWorktree } from '../../workspace/worktree.ts';
 import type { Job } from '../office.ts';
 
 export function furnishing({ root, seat, signal }: Job, port: number | undefined, log = 'setup.log'): Furnishing {
@@ -30,6 +32,7 @@ export async function openDesk(job: Job): Promise<string> {
     await ensureWorktree(root, worktree, member.review.commit);
     return worktree;
   }
+  if (!isWorktree(worktree)) await requireUnused(root, workBranch(objective, member), worktree);
   let start: string | undefined;
   for (
     let holder = findMember(objective, member.name);
@@ -41,6 +44,16 @@ export async function openDesk(job: Job): Promise<string> {
   await ensureWorktree(root, worktree, start ?? (await resultTip(job)));
   await attachBranch(worktree, workBranch(objective, member));
   return worktree;
+}
+
+/** Once its worktree has been cleaned away, the person is free to check a member's branch out. */
+async function requireUnused(root: string, branch: string, worktree: string): Promise<void> {
+  const checkout = (await resolveCommit(root, `refs/heads/${branch}`)) && (await checkoutOf(root, branch));
+  if (!checkout || !existsSync(checkout) || checkout === worktree) return;
+  throw new Refusal(
+    'branch-in-use',
+    `${branch} is checked out in ${checkout}, and work on it would disturb the files there. Run \`git switch --detach\` there.`,
+  );
 }
 
 export function furnishDesk(job: Job, port = job.seat.member.workspace?.port): Promise<void> {
