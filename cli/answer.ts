@@ -13,7 +13,7 @@ export const answer = defineCommand({
     const text = await textOf(word, 'answer');
     const need = answerNeed(await openCaller(), id, text);
     return {
-      text: `Answered. ${need.member} goes on; follow it with org status --watch`,
+      text: `Answered. ${need.member ?? need.objective} goes on; follow it with org status --watch`,
       json: { answered: need.id, member: need.member },
     };
   },

@@ -21,6 +21,7 @@ import { needs } from './needs.ts';
 import { nudge } from './nudge.ts';
 import { pause } from './pause.ts';
 import { permit } from './permit.ts';
+import { pr } from './pr.ts';
 import { reassign } from './reassign.ts';
 import { release } from './release.ts';
 import { report } from './report.ts';
@@ -47,6 +48,7 @@ const FOR_THE_PERSON = [
   attach,
   diff,
   result,
+  pr,
   costs,
   pause,
   resume,

@@ -1,9 +1,5 @@
-import { findObjective, resultBranch } from '../src/chart/tree.ts';
-import { lastEnded, objectiveNamed, openCaller, request } from '../src/commands/caller.ts';
-import { settle } from '../src/commands/steer.ts';
-import { iso } from '../src/events/fields.ts';
-import { Refusal } from '../src/refusal.ts';
-import { tipOf } from '../src/workspace/git.ts';
+import { lastEnded, objectiveNamed, openCaller } from '../src/commands/caller.ts';
+import { continueObjective as reopen } from '../src/commands/steer.ts';
 import { defineCommand, valueOption } from './support/command.ts';
 import { durationOf, textOf, usdOf } from './support/input.ts';
 import { interruption, runObjective, runOptions } from './support/run-objective.ts';
@@ -24,24 +20,7 @@ export const continueObjective = defineCommand({
     const text = await textOf(change, 'change');
     const caller = await openCaller();
     const objective = (flags.objective === undefined && lastEnded(caller)) || objectiveNamed(caller, flags.objective);
-    const { id } = objective;
-    if (!findObjective(caller.journal.state, id)) {
-      throw new Refusal(
-        'too-old',
-        `${id} is too far back to reopen. Build on it with: org start --base ${resultBranch(objective)} "…"`,
-      );
-    }
-    await tipOf(caller.root, resultBranch(objective));
-    if (objective.endedAt !== null) await settle(caller, objective);
-    const deadline = deadlineMs ? iso(Date.now() + deadlineMs) : null;
-    request(caller, {
-      type: 'objective.continued',
-      objective: id,
-      text,
-      criteria: flags.accept ?? [],
-      addedUsd,
-      deadline,
-    });
+    await reopen(caller, objective, { text, criteria: flags.accept ?? [], addedUsd, deadlineMs });
     return runObjective(caller, objective, flags, interruption(flags));
   },
 });

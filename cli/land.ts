@@ -13,7 +13,7 @@ const PATIENCE_MS = 100 * SECOND;
 
 export const land = defineCommand({
   usage: 'land [what]',
-  summary: 'Prove and land what you have so far, then carry on',
+  summary: 'Prove and land what you have so far, then carry on. It waits for the gate and the review',
   examples: ['org land "The schema, and one migrated endpoint as the example"'],
   options: { as: asOption },
   async run([word], flags) {

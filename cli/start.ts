@@ -1,21 +1,29 @@
+import { resolve } from 'node:path';
 import { openCaller } from '../src/commands/caller.ts';
 import { isRule, RULE_FORM } from '../src/harness/permissions.ts';
 import { UsageError } from '../src/refusal.ts';
 import { introScreen } from '../src/views/intro.ts';
+import { dryRunOf, dryRunScreen } from '../src/views/plan.ts';
 import { defineCommand, listOption, switchOption, valueOption } from './support/command.ts';
-import { durationOf, modelOf, percentOf, textOf, usdOf } from './support/input.ts';
+import { durationOf, issueOf, modelOf, percentOf, textOf, usdOf } from './support/input.ts';
 import { interruption, runObjective, runOptions } from './support/run-objective.ts';
 import { print } from './support/terminal.ts';
 
 export const start = defineCommand({
-  usage: 'start <objective>',
+  usage: 'start [objective]',
   summary: 'Start an objective, and watch it to the end',
   examples: [
     'org start "Move the API to OAuth" --budget 40 --accept "old API keys still work"',
     'org start - --detach < objective.md',
+    'org start --plan plan.json --dry-run',
+    'org start --issue 42',
   ],
   personOnly: true,
   options: {
+    plan: { ...valueOption('Carry out an approved plan, or continue it'), conflicts: ['budget', 'accept', 'issue'] },
+    'dry-run': { ...switchOption("Print the plan's order, budgets and overlaps, and start nothing"), implies: 'plan' },
+    issue: valueOption('Take the objective from this GitHub issue, and close it with a pull request'),
+    pr: switchOption('Publish the result as a pull request, and look after its feedback'),
     budget: valueOption('Dollars to spend at most'),
     model: valueOption("The Executive's model"),
     base: valueOption('The commit to start from, instead of HEAD'),
@@ -25,6 +33,10 @@ export const start = defineCommand({
     ...runOptions,
   },
   async run([text], flags) {
+    if ([text, flags.plan, flags.issue].filter((source) => source !== undefined).length !== 1) {
+      throw new UsageError('Give one of an objective in quotes, --plan FILE and --issue N. See `org start --help`.');
+    }
+    const issue = issueOf(flags.issue, '--issue');
     const bad = flags.allow?.find((rule) => !isRule(rule));
     if (bad !== undefined) throw new UsageError(`--allow is "${bad}". Give ${RULE_FORM}.`);
     const order = {
@@ -36,12 +48,25 @@ export const start = defineCommand({
       redBase: flags['red-base'],
       criteria: flags.accept ?? [],
       allow: flags.allow ?? [],
-      text: await textOf(text, 'objective'),
+      publish: flags.pr || issue ? ('one' as const) : undefined,
+      issue,
+      text: text === undefined ? '' : await textOf(text, 'objective'),
     };
     const caller = await openCaller();
-    const { startObjective } = await import('../src/commands/start.ts');
+    const path = flags.plan && resolve(flags.plan);
+    const [{ startObjective }, { readPlan, startPlan }] = await Promise.all([
+      import('../src/commands/start.ts'),
+      import('../src/commands/plan.ts'),
+    ]);
+    if (path && flags['dry-run']) {
+      const { id, plan } = readPlan(caller, path);
+      const dryRun = dryRunOf(id, plan);
+      return { text: dryRunScreen(dryRun), json: dryRun };
+    }
     const signal = interruption(flags);
-    const started = await startObjective(caller, order, signal);
+    const started = await (path === undefined
+      ? startObjective(caller, order, signal)
+      : startPlan(caller, { ...order, path }, signal));
     if (!flags.json) await print([...introScreen(started), []]);
     return runObjective(caller, started.objective, flags, signal);
   },

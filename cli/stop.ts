@@ -10,9 +10,13 @@ export const stop = defineCommand({
   options: {},
   async run([id]) {
     const caller = await openCaller();
-    if (id === undefined && liveObjectives(caller).length === 0)
-      return { text: 'Nothing is running.', json: { stopped: [] } };
-    const objectives = targetsOf(caller, id);
+    const watched = caller.journal.state.objectives.filter(({ pulls }) =>
+      pulls.some(({ state }) => state === 'open' || state === 'due'),
+    );
+    // Pull requests are let go only when they are named, or when nothing else is running.
+    const [running = []] = [liveObjectives(caller), watched].filter((some) => some.length > 0);
+    const objectives = id === undefined ? running : targetsOf(caller, id);
+    if (objectives.length === 0) return { text: 'Nothing is running.', json: { stopped: [] } };
     for (const objective of objectives) stopObjective(caller, objective, 'by the person');
     const report: string[] = [];
     for (const objective of objectives) {
@@ -20,6 +24,8 @@ export const stop = defineCommand({
         ? 'Every session has ended'
         : 'Sessions are still ending (see `org log`)';
       report.push(`Stopped ${objective.id}. ${state}, and all work is on the branches org/${objective.id}/…`);
+      if (watched.includes(objective))
+        report.push('Its pull requests are no longer watched. To watch them again: org pr');
     }
     return {
       text: [...report, 'To see what is left: org result. To go on: org continue "…"'].join('\n'),

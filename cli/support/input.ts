@@ -44,3 +44,7 @@ export const percentOf = parser('a percentage from 1 to 100, such as 80', (word)
   const percent = Number(/^(\d+(?:\.\d+)?) ?%?$/.exec(word)?.[1]);
   return percent >= 1 && percent <= 100 ? percent : undefined;
 });
+export const issueOf = parser(
+  'the number of an issue, such as 42',
+  (word) => Number(/^#?(\d{1,9})$/.exec(word)?.[1]) || undefined,
+);

@@ -35,10 +35,12 @@ export interface Account {
   id: string;
   pause: { until: number; reason: string; probe: { by: string; at: number } | null } | null;
   resumedAt: number;
+  /** The person lifted a pause that would have lasted until then. */
+  waivedUntil: number;
 }
 
 export type Access =
-  | { is: 'open'; since: number }
+  | { is: 'open'; since: number; waivedUntil: number }
   | { is: 'closed'; until: number; reason: string }
   /** The reset has come, and one member may try first. `by` is who does, once that is settled. */
   | { is: 'ajar'; since: number; by: string | null };
@@ -49,7 +51,7 @@ export function emptyMachine(): Machine {
 
 export function accessTo(machine: Machine, accountId: string, now: number): Access {
   const account = machine.accounts.find(({ id }) => id === accountId);
-  if (!account?.pause) return { is: 'open', since: account?.resumedAt ?? 0 };
+  if (!account?.pause) return { is: 'open', since: account?.resumedAt ?? 0, waivedUntil: account?.waivedUntil ?? 0 };
   const { until, reason, probe } = account.pause;
   if (now < until) return { is: 'closed', until, reason };
   return { is: 'ajar', since: until, by: probe && now < probe.at + PROBE_MS ? probe.by : null };
@@ -87,12 +89,14 @@ export function evolveMachine(machine: Machine, event: MachineEvent): Refusal | 
     id: event.account,
     pause: null,
     resumedAt: 0,
+    waivedUntil: 0,
   };
   machine.accounts = [...others, account];
   if (event.type === 'account.paused')
     account.pause = { until: pauseEnd(event.resetsAt, now), reason: event.reason, probe: null };
   if (event.type === 'account.probed' && account.pause) account.pause.probe = { by: event.by, at: now };
-  if (event.type === 'account.resumed') Object.assign(account, { pause: null, resumedAt: now });
+  if (event.type === 'account.resumed')
+    Object.assign(account, { pause: null, resumedAt: now, waivedUntil: account.pause?.until ?? 0 });
   return undefined;
 }
 

@@ -1,9 +1,11 @@
 // What a member is told of its job: as its first prompt, and again when its context has been compacted.
+
 import { headroomUsd } from '../budget/shares.ts';
 import { passOn, reviewBaseOf } from '../chart/attempt.ts';
 import type { Member, Objective, Seat } from '../chart/chart.ts';
-import { findMember, prerequisitesOf, roleOf, teamOf } from '../chart/tree.ts';
+import { findMember, isUmpire, landingBranch, prerequisitesOf, roleOf, teamOf } from '../chart/tree.ts';
 import { scopeOf } from '../claims/claims.ts';
+import { formatMail } from '../mail/compose.ts';
 import { bullets, clip, lines, oneLine, paragraphs, plain, present, quote } from '../text/prose.ts';
 import { formatUsd } from '../text/units.ts';
 import { stateOf } from '../views/state.ts';
@@ -12,7 +14,8 @@ import { stateOf } from '../views/state.ts';
 const MAX_CONTEXT = 6000;
 
 export function briefOf(seat: Seat): string {
-  const body = seat.member.review ? reviewBrief(seat) : workBrief(seat);
+  const brief = seat.member.review ? reviewBrief : isUmpire(seat.objective, seat.member) ? umpireBrief : workBrief;
+  const body = brief(seat);
   return plain(`org member: ${seat.member.name}\n${body}`);
 }
 
@@ -24,7 +27,7 @@ export function standingOf(seat: Seat): string {
   );
   return lines(
     `You are ${member.name}, ${roleOf(objective, member)}, and you report to ${member.manager ?? 'the person'}.`,
-    `Budget: ${formatUsd(member.budgetUsd)}, of which ${formatUsd(Math.max(0, headroomUsd(objective, member)))} is left to you.`,
+    `Budget: ${formatUsd(member.budgetUsd)}, of which ${formatUsd(Math.max(0, headroomUsd(objective, member)))} is left to spend${member.reviewShare > 0 ? '. A fifth is kept for your reviewers' : ''}.`,
     team.length > 0 && `Your team, already hired:\n${clip(bullets(team), 2500)}`,
   );
 }
@@ -54,11 +57,22 @@ function workBrief(seat: Seat): string {
         checks.length > 0
           ? `Your work lands once ${checks.join(' and ')}.`
           : 'No gate checks your work, so check it yourself.',
+        `To take in work that lands later: commit, then git merge ${landingBranch(objective)}`,
         objective.base.gate === 'failed' &&
           'The gate was failing when the objective began. Nothing lands until it passes.',
         objective.deadline && `Everyone is stopped at ${new Date(objective.deadline.at).toISOString()}.`,
       ),
     ),
+  );
+}
+
+function umpireBrief(seat: Seat): string {
+  const trouble = seat.member.mail.filter(({ kind }) => kind === 'trouble' || kind === 'message').map(formatMail);
+  return paragraphs(
+    seat.member.task,
+    'The person has approved this plan, and its tasks are your team. You were started because there is trouble to judge. Settle it, then end your turn. You cannot hire, nothing that you change yourself will land, and the objective ends by itself when every task has.',
+    section('The trouble (it also comes as mail; act on it once)', clip(paragraphs(...trouble), MAX_CONTEXT)),
+    section('Your place', standingOf(seat)),
   );
 }
 
@@ -78,7 +92,7 @@ function reviewBrief({ objective, member }: Seat): string {
     `Review commit ${work.commit} by ${author.name}, which is checked out here. The change is: git diff ${base} HEAD`,
     attempt.purpose === 'land' &&
       'It is an early part of the task, to be built on. Judge what the report claims, not what is yet to come.',
-    isWhole && 'This is the whole result. Judge it against the objective.',
+    isWhole && !objective.round?.aside && 'This is the whole result. Judge it against the objective.',
     section('The task', quote(author.task)),
     section('Its criteria', bullets(author.criteria)),
     author.task !== objective.text && section('The objective that it is part of', describeObjective(objective, author)),

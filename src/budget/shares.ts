@@ -1,6 +1,6 @@
 // Money is conserved: a member spends and hires out of what its manager gave it.
 import type { Member, Objective } from '../chart/chart.ts';
-import { childrenOf, isOpen, reviewersOf } from '../chart/tree.ts';
+import { childrenOf, isOpen, isUmpire, reviewersOf } from '../chart/tree.ts';
 import { exactUsd, floorToCent } from '../text/units.ts';
 
 export const REVIEW_SHARE = 0.2;
@@ -53,7 +53,8 @@ export function isRunningLow(objective: Objective, member: Member): boolean {
 
 /** What it may still hand out. It keeps a tenth of its grant, to hear the reports and finish. */
 export function spareUsd(objective: Objective, member: Member): number {
-  return Math.max(0, exactUsd(headroomUsd(objective, member) - member.budgetUsd * KEPT_BY_MANAGER));
+  const keptUsd = isUmpire(objective, member) ? 0 : member.budgetUsd * KEPT_BY_MANAGER;
+  return Math.max(0, exactUsd(headroomUsd(objective, member) - keptUsd));
 }
 
 /** For a hire with no `--budget`: enough for a team of a handful, and never the last of the money. */

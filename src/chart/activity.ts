@@ -1,8 +1,10 @@
 // What a member is waiting for, and whether it will move without anybody's help.
+
 import { isExhausted } from '../budget/shares.ts';
+import { clashAtStart } from '../claims/claims.ts';
 import { unansweredTrouble } from '../ladder/trouble.ts';
 import type { Member, Objective, Seat } from './chart.ts';
-import { descendantsOf, isOpen, openTeamOf, prerequisitesOf } from './tree.ts';
+import { descendantsOf, isOpen, isUmpire, openTeamOf, prerequisitesOf, reviewersOf } from './tree.ts';
 
 export function isWaiting({ objective, member }: Seat): boolean {
   return member.question !== null || (!member.turn.busy && openTeamOf(objective, member).length > 0);
@@ -12,8 +14,13 @@ export function hasMailToRead(member: Member): boolean {
   return member.mail.some((mail) => mail.kind !== 'note');
 }
 
+export function needsJudging({ mail }: Member): boolean {
+  return mail.some(({ kind }) => kind === 'trouble' || kind === 'message');
+}
+
 export function isReadyToStart({ objective, member }: Seat): boolean {
-  return prerequisitesOf(objective, member).every((prerequisite) => prerequisite.phase === 'done');
+  if (isUmpire(objective, member)) return needsJudging(member) && !isExhausted(objective, member);
+  return prerequisitesOf(objective, member).every(({ phase }) => phase === 'done') && !clashAtStart(objective, member);
 }
 
 /** A blocked member can still read and act. One whose session, model or money has failed it cannot. */
@@ -26,10 +33,13 @@ export function canTakeTurn({ objective, member }: Seat): boolean {
 export function isMoving(seat: Seat): boolean {
   const { member } = seat;
   if (!isOpen(member)) return false;
-  if (hasMailToRead(member) && canTakeTurn(seat)) return true;
+  const hasMail = isUmpire(seat.objective, member) ? needsJudging(member) : hasMailToRead(member);
+  if (hasMail && canTakeTurn(seat)) return true;
   if (unansweredTrouble(member)) return member.turn.busy && canTakeTurn(seat);
   if (member.phase === 'queued') return isReadyToStart(seat);
-  return member.turn.busy || member.attempt !== null || !isWaiting(seat);
+  // Under review, it moves if its reviewer does.
+  if (member.attempt) return !reviewersOf(seat.objective, member).some(isOpen);
+  return member.turn.busy || !isWaiting(seat);
 }
 
 export function isTeamMoving(objective: Objective, manager: Member): boolean {

@@ -13,6 +13,8 @@ import { hasLandedBelow, isOpen, reviewersOf } from './tree.ts';
 /** Peers can cause a conflict again and again through no fault of the author's, so this bound is generous. */
 const MAX_CONFLICTS = 6;
 
+const SEND_BACKS = { gate: 'failed check', conflict: 'conflict', review: 'rejection' };
+
 export type Stage = 'verifying' | 'reviewing' | 'landing';
 
 export function passOn(objective: Objective, tree: string): Pass | undefined {
@@ -50,7 +52,8 @@ function needsReview({ objective, member }: Seat, attempt: Attempt, work: Work):
 /** Where the diff under review starts. */
 export function reviewBaseOf({ objective, member }: Seat, attempt: Attempt, work: Work): string {
   if (attempt.purpose === 'land') return work.base;
-  if (member.manager === null) return objective.base.commit;
+  if (member.manager === null)
+    return objective.round?.base?.commit ?? objective.round?.aside?.base ?? objective.base.commit;
   return member.landings > 0 && member.workspace ? member.workspace.startedFrom : work.base;
 }
 
@@ -84,7 +87,12 @@ export function sendBack(scene: Scene, cause: 'gate' | 'conflict' | 'review', ev
     return;
   }
   const next = `Mend the cause, then ${again}. If you cannot: org report blocked "…"`;
-  notify(scene, member, `Your work was sent back (${count} of ${allowed}) and has not landed. ${evidence}`, next);
+  notify(
+    scene,
+    member,
+    `Your work was sent back (${SEND_BACKS[cause]} ${count} of ${allowed} allowed) and has not landed. ${evidence}`,
+    next,
+  );
 }
 
 export function describeRejection(reviewer: string, { commit, failed, findings }: Verdict): string {
@@ -110,7 +118,15 @@ export function completeAttempt(scene: Scene, attempt: Attempt): void {
 
 function describeProof({ objective, member }: Seat, attempt: Attempt): string {
   const review = verdictOn(member, attempt) && `Review accepted by ${member.lastVerdict?.reviewer}.`;
-  if (!attempt.merge) return lines('No files were changed, so there was nothing to land.', review);
+  if (!attempt.merge) {
+    const hasLanded = member.landings > 0 || hasLandedBelow(objective, member);
+    return lines(
+      hasLanded
+        ? 'The work had landed already, and no further files were changed.'
+        : 'No files were changed, so there was nothing to land.',
+      review,
+    );
+  }
   const pass = passOn(objective, attempt.merge.tree);
   return lines(
     `Work landed: ${plural(attempt.work?.changedFiles ?? 0, 'file')} at ${shortSha(attempt.merge.commit)}.`,

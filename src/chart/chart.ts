@@ -1,6 +1,10 @@
 // The org chart: everything that is known, as plain JSON. Times are milliseconds since the epoch.
+
 import type { EventOf, ReportKind, SpendRow, TroubleKind } from '../events/events.ts';
+import type { Plan } from '../events/plan.ts';
 import type { Policy } from '../events/policy.ts';
+import type { Destination } from '../events/publishing.ts';
+import type { Pull, Round } from '../publishing/pull.ts';
 
 export interface Chart {
   /** Oldest first. Only the latest few ended ones stay, which keeps the chart small for ever. */
@@ -8,6 +12,7 @@ export interface Chart {
   epoch: number;
   supervisor: { pid: number; since: number } | null;
   needsRaised: number;
+  githubLimitedUntil: number;
 }
 
 export interface Objective {
@@ -37,6 +42,15 @@ export interface Objective {
   /** Hires since the start, or since the latest `org continue`. */
   hires: number;
   members: Member[];
+  plan: Plan | null;
+  /** The plan's tasks are the work, and the Executive is only there to judge trouble. */
+  isFollowingPlan: boolean;
+  /** The result as it stood when each of the plan's tasks was done. */
+  deliveries: { task: string; head: Objective['tip'] }[];
+  destination: Destination | null;
+  pulls: Pull[];
+  round: Round | null;
+  notified: string[];
 }
 
 /** A move of the result branch that is decided, and will be finished whatever happens to its author. */

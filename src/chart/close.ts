@@ -2,11 +2,12 @@ import { spentUsd } from '../budget/shares.ts';
 import { ORG } from '../events/fields.ts';
 import { clearTrouble } from '../ladder/trouble.ts';
 import { notify, post } from '../mail/post.ts';
+import { noteObjectiveEnded, noteTaskDone } from '../publishing/rounds.ts';
 import { oneLine } from '../text/prose.ts';
 import { formatUsd } from '../text/units.ts';
 import type { Chart, Ending, Mail, Member } from './chart.ts';
 import type { Scene } from './rules/rule.ts';
-import { childrenOf, findMember, isLive, isOpen, isOutstanding } from './tree.ts';
+import { childrenOf, findMember, isAtWork, isLive, isOpen } from './tree.ts';
 
 /** Older ones stay in the journal and on their branches. */
 const ENDED_OBJECTIVES_KEPT = 5;
@@ -31,9 +32,11 @@ export function closeMember(scene: Scene, ending: Ending): void {
   if (ending === 'replaced') return;
 
   releaseCorrespondents(scene, unread);
+  if (ending === 'done') noteTaskDone(objective, member);
   if (member.manager !== null) return;
   objective.state = ending;
   objective.endedAt = now;
+  noteObjectiveEnded(scene);
   forgetOldObjectives(chart);
 }
 
@@ -71,6 +74,6 @@ function forgetOldObjectives(chart: Chart): void {
     .filter((objective) => !isLive(objective))
     .sort((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0))
     .slice(0, -ENDED_OBJECTIVES_KEPT)
-    .filter((objective) => !isOutstanding(objective));
+    .filter((objective) => !isAtWork(objective) && !objective.pulls.some(({ need, state }) => need || state === 'due'));
   chart.objectives = chart.objectives.filter((objective) => !old.includes(objective));
 }

@@ -1,7 +1,7 @@
 import type { Chart, Member, Pulse, Tries, Turn } from './chart.ts';
 
 export function emptyChart(): Chart {
-  return { objectives: [], epoch: 0, supervisor: null, needsRaised: 0 };
+  return { objectives: [], epoch: 0, supervisor: null, needsRaised: 0, githubLimitedUntil: 0 };
 }
 
 type Terms = Pick<Member, 'name' | 'manager' | 'task' | 'criteria' | 'model' | 'budgetUsd' | 'reviewShare'>;

@@ -1,4 +1,5 @@
 // The chart is a fold of the journal, in line order. It reads no clock, disk or random source.
+
 import type { ChartEvent, EventOf, MemberEvent, ObjectiveEvent, OrgEvent } from '../events/events.ts';
 import { Refusal } from '../refusal.ts';
 import type { Chart } from './chart.ts';
@@ -10,13 +11,20 @@ import { mailRules } from './rules/mail.ts';
 import { memberRules } from './rules/members.ts';
 import { moneyRules } from './rules/money.ts';
 import { chartRules, objectiveRules } from './rules/objective.ts';
+import { planRules } from './rules/plan.ts';
+import { publishingRules } from './rules/publishing.ts';
 import { reviewRules } from './rules/review.ts';
 import { type ObjectiveScene, type Rules, type Scene, unless } from './rules/rule.ts';
 import { sessionRules } from './rules/sessions.ts';
 import { turnRules } from './rules/turns.ts';
 import { findMember, findObjective } from './tree.ts';
 
-const OBJECTIVE_RULES: Rules<ObjectiveScene, ObjectiveEvent['type']> = { ...objectiveRules, ...hireRules };
+const OBJECTIVE_RULES: Rules<ObjectiveScene, ObjectiveEvent['type']> = {
+  ...objectiveRules,
+  ...hireRules,
+  ...planRules,
+  ...publishingRules,
+};
 const MEMBER_RULES: Rules<Scene, MemberEvent['type']> = {
   ...memberRules,
   ...sessionRules,

@@ -1,5 +1,7 @@
 // Who stands where. Role is position.
+
 import { PERSON } from '../events/fields.ts';
+import type { Task } from '../events/plan.ts';
 import type { Chart, Member, Objective } from './chart.ts';
 
 export const EXECUTIVE = 'exec';
@@ -30,8 +32,8 @@ export function isLive(objective: Objective): boolean {
   return objective.state === 'running' || objective.state === 'paused';
 }
 
-/** It still gives the supervisor something to do. */
-export function isOutstanding(objective: Objective): boolean {
+/** It is open, or its sessions and checkouts are still being put away. */
+export function isAtWork(objective: Objective): boolean {
   return isLive(objective) || objective.landing !== null || objective.members.some((member) => member.retiring);
 }
 
@@ -96,6 +98,30 @@ export function resultBranch(objective: Pick<Objective, 'id'>): string {
   return `org/${objective.id}/result`;
 }
 
+/** Where work lands: the result, or during feedback on one task's pull request, that pull request's branch. */
+export function landingBranch(objective: Objective): string {
+  return objective.round?.aside ? objective.round.branch : resultBranch(objective);
+}
+
+/** For feedback on one task the Executive has another desk, `exec.<task>`, which the later tasks are not in. */
+export function isSideDesk({ desk }: Member): boolean {
+  return desk.includes('.');
+}
+
 export function workBranch(objective: Objective, member: Member): string {
-  return `org/${objective.id}/work/${member.name}`;
+  return `org/${objective.id}/work/${isSideDesk(member) ? member.desk : member.name}`;
+}
+
+/** The plan's task that this member has, by its own name or as a replacement. */
+export function taskOf({ plan }: Objective, member: Member): Task | undefined {
+  return plan?.tasks.find(({ id }) => id === member.desk);
+}
+
+export function taskHolders(objective: Objective): Member[] {
+  return objective.plan?.tasks.flatMap(({ id }) => holderOf(objective, id) ?? []) ?? [];
+}
+
+/** A plan's Executive, who has no task of its own and is launched only if there is trouble to judge. */
+export function isUmpire(objective: Objective, member: Member): boolean {
+  return objective.isFollowingPlan && member.manager === null;
 }

@@ -1,6 +1,6 @@
 // Claims keep apart members that are unrelated by ancestry or by `--after`.
 import type { Member, Objective } from '../chart/chart.ts';
-import { ancestorsOf, isOpen, prerequisitesOf } from '../chart/tree.ts';
+import { ancestorsOf, isOpen, prerequisitesOf, taskOf } from '../chart/tree.ts';
 import { globsOverlap, matchesGlob } from './globs.ts';
 
 export interface Clash {
@@ -10,6 +10,13 @@ export interface Clash {
 
 export function clashWithGlobs(objective: Objective, member: Member, globs: string[]): Clash | undefined {
   return rivalClaims(objective, member).find(({ glob }) => globs.some((mine) => globsOverlap(mine, glob)));
+}
+
+/** A plan's task claims its paths when it starts, and so waits while a task with overlapping paths is at work. */
+export function clashAtStart(objective: Objective, member: Member): Clash | undefined {
+  return member.claims.length === 0 && taskOf(objective, member)
+    ? clashWithGlobs(objective, member, member.scope)
+    : undefined;
 }
 
 export function clashWithFile(objective: Objective, member: Member, file: string): Clash | undefined {
@@ -35,7 +42,11 @@ export function scopeOf(objective: Objective, member: Member): string[] | null {
 export function strayFiles(objective: Objective, member: Member, files: string[]): string[] {
   const scope = scopeOf(objective, member);
   const rivals = rivalClaims(objective, member);
+  const approved = lineOf(objective, member).flatMap((other) => taskOf(objective, other)?.paths ?? []);
   return files.flatMap((file) => {
+    if (approved.length > 0 && !approved.some((glob) => matchesGlob(file, glob))) {
+      return [`${file} (outside the paths that the plan approves, which no claim widens)`];
+    }
     const clash = rivals.find(({ glob }) => matchesGlob(file, glob));
     if (clash) return [`${file} (claimed by ${clash.owner.name})`];
     return scope && !scope.some((glob) => matchesGlob(file, glob)) ? [`${file} (outside your paths)`] : [];

@@ -31,7 +31,7 @@ export async function memberSpan(root: string, seat: Seat): Promise<Span> {
 }
 
 export function patchOf(root: string, { from, to }: Span, isStat = false): Promise<string> {
-  return git(root, ['diff-tree', '-r', '-M', isStat ? '--stat' : '--patch', from, to]);
+  return git(root, ['diff-tree', '-r', '-M', ...(isStat ? ['--stat'] : ['--patch', '--binary']), from, to]);
 }
 
 export async function sizeOf(root: string, { from, to }: Span): Promise<ChangeSize> {

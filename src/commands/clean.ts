@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Objective, Seat } from '../chart/chart.ts';
-import { isOpen, isOutstanding, workBranch } from '../chart/tree.ts';
+import { isAtWork, isOpen, workBranch } from '../chart/tree.ts';
 import { checkoutsFolder, gateCheckout, memberFolder, orgFolder, orgHome, worktreeOf } from '../journal/places.ts';
 import { isAlive } from '../process/alive.ts';
 import { hasCode, messageOf, Refusal } from '../refusal.ts';
@@ -23,7 +23,7 @@ export async function clean(caller: Caller): Promise<Cleaning> {
     for (const member of objective.members.filter(({ successor }) => !successor)) {
       await cleanDesk(caller.root, { objective, member }, cleaning);
     }
-    if (!isOutstanding(objective)) await cleanObjective(caller.root, objective);
+    if (!isAtWork(objective)) await cleanObjective(caller.root, objective);
   }
   await cleanAbandonedBases(caller.root, cleaning);
   const stale =

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isOutstanding } from '../chart/tree.ts';
+import { isOutstanding } from '../chart/outstanding.ts';
 import { loadConfig } from '../config/load.ts';
 import { DEFAULT_GATE } from '../config/schema.ts';
 import { claudeVersion, TESTED_VERSION } from '../harness/claude.ts';

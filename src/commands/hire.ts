@@ -57,7 +57,7 @@ export async function describeHire({ root, self }: Caller, manager: Seat, hired:
       `Hired ${hired.name} with ${formatUsd(hired.budgetUsd)}. ${start}`,
       `Left to hand out: ${formatUsd(floorToCent(spareUsd(objective, member)))}.${finished.length > 0 ? ` Finished tasks cost: ${listSome(finished)}.` : ''}`,
       hasUnlanded &&
-        `Warning: ${hired.name} cannot see your unlanded changes. If work needs them, run org land before you hire for it.`,
+        `Warning: ${hired.name} cannot see your unlanded changes. If it needs them, run org land now, then tell it to merge the result branch.`,
       self && 'Finish hiring, then end your turn. You will be woken; do not poll.',
     ),
   );

@@ -1,9 +1,11 @@
 // Gathers what the views need from outside the chart.
+
 import { existsSync } from 'node:fs';
 import type { Objective } from '../chart/chart.ts';
 import { resultBranch } from '../chart/tree.ts';
 import { worktreeOf } from '../journal/places.ts';
 import { supervisorPid } from '../supervisor/revive.ts';
+import { pullStatus } from '../views/pulls.ts';
 import { type Outside, type Status, statusOf } from '../views/status.ts';
 import type { Outcome } from '../views/summary.ts';
 import { resolveCommit } from '../workspace/git.ts';
@@ -31,8 +33,14 @@ export function readStatus(caller: Caller, objectives = currentObjectives(caller
   return statusOf(caller.journal.state, objectives, outsideOf(caller));
 }
 
-export async function outcomeOf({ root }: Caller, objective: Objective): Promise<Outcome> {
+export async function outcomeOf({ root, journal }: Caller, objective: Objective): Promise<Outcome> {
   const tip = await resolveCommit(root, `refs/heads/${resultBranch(objective)}`);
   const size = tip ? await sizeOf(root, { from: objective.base.commit, to: objective.tip.commit }) : null;
-  return { objective, now: Date.now(), size, hasMoved: tip !== objective.tip.commit };
+  return {
+    objective,
+    now: Date.now(),
+    size,
+    pulls: objective.pulls.map((pull) => pullStatus(journal.state, pull, Date.now())),
+    hasMoved: tip !== objective.tip.commit,
+  };
 }

@@ -4,7 +4,9 @@ import { findObjective, resultBranch } from '../chart/tree.ts';
 import { loadConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { iso } from '../events/fields.ts';
+import type { Plan } from '../events/plan.ts';
 import type { Policy } from '../events/policy.ts';
+import type { Destination } from '../events/publishing.ts';
 import { personalEnv } from '../harness/environment.ts';
 import { rulesFor } from '../harness/permissions.ts';
 import { accountId } from '../harness/user.ts';
@@ -18,6 +20,7 @@ import { git, hasIdentity, resolveCommit, tryGit } from '../workspace/git.ts';
 import { freePort } from '../workspace/port.ts';
 import { type Caller, objectiveNamed, request } from './caller.ts';
 import { type Base, checkCopies, checkHarness, requireGit, resolveBase, uncommittedFiles } from './preflight.ts';
+import { arrangePublishing } from './publish.ts';
 
 export interface StartOrder {
   text: string;
@@ -29,6 +32,10 @@ export interface StartOrder {
   redBase?: boolean;
   deadlineMs?: number;
   maxUsagePercent?: number;
+  publish?: Destination['mode'];
+  /** An issue on GitHub, whose text takes the place of `text`. */
+  issue?: number;
+  plan?: { id: string; plan: Plan };
 }
 
 export async function startObjective(caller: Caller, order: StartOrder, signal?: AbortSignal): Promise<Started> {
@@ -44,6 +51,7 @@ export async function startObjective(caller: Caller, order: StartOrder, signal?:
   }
   const copyWarnings = await checkCopies(checkout, config.workspace);
   const harness = await checkHarness(caller);
+  const publishing = order.publish && (await arrangePublishing(caller, base, order.publish, order.issue));
   const home = orgHome();
   mkdirSync(home, { recursive: true, mode: 0o700 });
 
@@ -59,14 +67,16 @@ export async function startObjective(caller: Caller, order: StartOrder, signal?:
 
   createJournal(root);
   openMachineJournal(home).attempt({ type: 'repository.seen', root });
-  const id = await reserveId(caller, order.text, base.commit);
+  const id = await reserveId(caller, order, base.commit);
   request(caller, {
     type: 'objective.started',
     objective: id,
-    text: order.text,
+    text: publishing?.issueText ?? order.text,
+    plan: order.plan?.plan,
+    destination: publishing?.destination,
     criteria: order.criteria,
     budgetUsd: order.budgetUsd ?? config.budget,
-    reviewShare: policy.review.enabled ? REVIEW_SHARE : 0,
+    reviewShare: policy.review.enabled && !order.plan ? REVIEW_SHARE : 0,
     base: { ...base, gate: check.gate },
     policy,
     checkout,
@@ -80,12 +90,12 @@ export async function startObjective(caller: Caller, order: StartOrder, signal?:
     payer: harness.payer,
     leftOut: await uncommittedFiles(checkout),
     allowed: [...drafted.permissions.allow, ...commands],
-    notes: present([...harness.warnings, ...(await gitNotes(root))]),
+    notes: present([...harness.warnings, ...(publishing?.notes ?? []), ...(await gitNotes(root))]),
   };
 }
 
 function policyOf(config: Config, order: StartOrder): Policy {
-  const { models, limits, ladder, permissions, workspace, review, prices } = config;
+  const { models, limits, ladder, permissions, workspace, review, prices, notify } = config;
   const { timeout, ...verify } = config.verify;
   return {
     models: { ...models, executive: order.model ?? models.executive },
@@ -96,6 +106,7 @@ function policyOf(config: Config, order: StartOrder): Policy {
     verify: { ...verify, timeoutMs: timeout },
     review,
     prices,
+    notify,
     maxUsagePercent: order.maxUsagePercent ?? null,
   };
 }
@@ -123,8 +134,8 @@ async function tryBase(
 
 const FILLER = /^(a|an|the|to|of|in|on|for|and|with|please|all|our|my|this|that|it|is)$/;
 
-/** A short name from the text. Making its branch is what reserves it, so two starts at once get two names. */
-async function reserveId({ root, journal }: Caller, text: string, commit: string): Promise<string> {
+function stemOf({ text, plan, issue }: StartOrder): string {
+  if (plan || issue) return plan?.id ?? `issue-${issue}`;
   const words =
     text
       .slice(0, 500)
@@ -132,14 +143,26 @@ async function reserveId({ root, journal }: Caller, text: string, commit: string
       .replace(/\p{M}/gu, '')
       .toLowerCase()
       .match(/[a-z][a-z0-9]*/g) ?? [];
-  const stem =
+  return (
     words
       .filter((word) => !FILLER.test(word))
       .slice(0, 3)
       .join('-')
       .slice(0, 28)
-      .replace(/-$/, '') || 'objective';
+      .replace(/-$/, '') || 'objective'
+  );
+}
+
+/** A short name. Making its branch is what reserves it, so two starts at once get two names. */
+async function reserveId({ root, journal }: Caller, order: StartOrder, commit: string): Promise<string> {
+  const stem = stemOf(order);
   for (let n = 1; ; n++) {
+    if (n > 1 && order.plan) {
+      throw new Refusal(
+        'id-taken',
+        `The branches org/${stem}/… belong to an earlier run that cannot be continued. Give the plan another id, and build on that work with --base org/${stem}/result.`,
+      );
+    }
     const id = n === 1 ? stem : `${stem}-${n}`;
     const isTaken = async () =>
       findObjective(journal.read(), id) || (await git(root, ['for-each-ref', '--count=1', `refs/heads/org/${id}`]));

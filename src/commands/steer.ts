@@ -1,7 +1,8 @@
 // What the person, or a manager, does to work that is under way.
+
 import type { Objective, Seat } from '../chart/chart.ts';
-import { findMember, findObjective, freeName, isOutstanding } from '../chart/tree.ts';
-import { PERSON } from '../events/fields.ts';
+import { findMember, findObjective, freeName, isAtWork, isLive, resultBranch } from '../chart/tree.ts';
+import { iso, PERSON } from '../events/fields.ts';
 import { isRule, RULE_FORM } from '../harness/permissions.ts';
 import { recapOf } from '../harness/recap.ts';
 import { openMachineJournal } from '../journal/open.ts';
@@ -9,11 +10,16 @@ import { yieldsToWords } from '../ladder/trouble.ts';
 import { until } from '../process/until.ts';
 import { Refusal } from '../refusal.ts';
 import { about } from '../schedule/action.ts';
+import { nextToPublish } from '../schedule/errands.ts';
 import { reviveSupervisor } from '../supervisor/revive.ts';
 import { oneLine } from '../text/prose.ts';
 import { MINUTE } from '../text/units.ts';
 import { type Need, needsOf } from '../views/needs.ts';
+import { tipOf } from '../workspace/git.ts';
 import { type Caller, liveObjectives, objectiveNamed, request } from './caller.ts';
+
+/** A retry of publishing that is this near is worth waiting for. */
+const RETRY_WAIT_MS = 6000;
 
 /** The objective named, else every open one. */
 export function targetsOf(caller: Caller, id: string | undefined): Objective[] {
@@ -30,19 +36,35 @@ export function answerNeed(caller: Caller, id: string, text: string): Need {
   const needs = needsOf(chart);
   const need = needs.find((candidate) => candidate.id === id);
   const objective = need && findObjective(chart, need.objective);
-  const member = objective && findMember(objective, need.member);
-  if (!member?.trouble || !objective) {
+  if (!need || !objective) {
     const open = needs.length > 0 ? `Open now: ${needs.map((other) => other.id).join(', ')}` : 'Nothing needs you now';
     throw new Refusal(
       'unknown-need',
       `"${oneLine(id, 40)}" is not an open question: it is settled, or never was one. ${open}. See \`org needs\`.`,
     );
   }
-  if (!yieldsToWords(need.kind)) throw new Refusal('needs-action', `Words cannot settle ${id}. Run: ${need.next}`);
-  request(
-    caller,
-    about({ objective, member }, { type: 'mail.sent', from: PERSON, text, ask: false, answers: member.trouble.id }),
-  );
+  const member = findMember(objective, need.member);
+  const pull = objective.pulls.find((candidate) => candidate.need?.id === id);
+  if (member?.trouble && yieldsToWords(member.trouble.kind)) {
+    request(
+      caller,
+      about({ objective, member }, { type: 'mail.sent', from: PERSON, text, ask: false, answers: member.trouble.id }),
+    );
+  } else if (pull && pull.waiting.items.length > 0) {
+    request(caller, {
+      type: 'objective.continued',
+      objective: objective.id,
+      text,
+      criteria: [],
+      addedUsd: 0,
+      deadline: null,
+      pull: pull.branch,
+    });
+  } else if (need.kind === 'publishing' && objective.destination) {
+    request(caller, { type: 'publishing.requested', objective: objective.id, destination: objective.destination });
+  } else {
+    throw new Refusal('needs-action', `Words cannot settle ${id}. To settle it: ${need.next}`);
+  }
   return need;
 }
 
@@ -62,11 +84,16 @@ export function resume(caller: Caller, { id, home, account }: Objective): void {
   request(caller, { type: 'objective.resumed', objective: id });
 }
 
-export function stop(caller: Caller, { id }: Objective, reason: string): void {
-  request(caller, { type: 'objective.stopped', objective: id, by: PERSON, reason });
+/** Also ends the watch on its pull requests, whose feedback would otherwise go on spending. */
+export function stop(caller: Caller, objective: Objective, reason: string): void {
+  const { id } = objective;
+  const isWatched = objective.pulls.some(({ state }) => state === 'open' || state === 'due');
+  if (isLive(objective) || !isWatched)
+    request(caller, { type: 'objective.stopped', objective: id, by: PERSON, reason });
+  if (isWatched) request(caller, { type: 'publishing.stopped', objective: id });
 }
 
-/** Waits until an ended objective's sessions are gone and its work is saved, and says whether that happened. */
+/** Waits until an ended objective's sessions are gone and its work is saved and published, and says whether that happened. */
 export function settle({ root, journal }: Caller, { id }: Objective): Promise<boolean> {
   let revivedAt = Date.now();
   const isSettled = () => {
@@ -75,7 +102,11 @@ export function settle({ root, journal }: Caller, { id }: Objective): Promise<bo
       revivedAt = Date.now();
       reviveSupervisor(root, journal.state);
     }
-    return !objective || !isOutstanding(objective);
+    const isPublishing =
+      objective &&
+      Date.now() >= journal.state.githubLimitedUntil &&
+      nextToPublish(objective, Date.now() + RETRY_WAIT_MS);
+    return !objective || !(isAtWork(objective) || isPublishing);
   };
   return until(isSettled, MINUTE, 50);
 }
@@ -93,4 +124,33 @@ export function reassign(caller: Caller, seat: Seat, { model, note = '' }: { mod
     about(seat, { type: 'member.reassigned', by: caller.actor, successor, model: model ?? member.model, note, digest }),
   );
   return successor;
+}
+
+export interface Change {
+  text: string;
+  criteria: string[];
+  addedUsd: number;
+  deadlineMs?: number;
+}
+
+export async function continueObjective(
+  caller: Caller,
+  objective: Objective,
+  { deadlineMs, ...change }: Change,
+): Promise<void> {
+  const { id } = objective;
+  if (!findObjective(caller.journal.state, id)) {
+    throw new Refusal(
+      'too-old',
+      `${id} is too far back to reopen. Build on it with: org start --base ${resultBranch(objective)} "…"`,
+    );
+  }
+  await tipOf(caller.root, resultBranch(objective));
+  if (!isLive(objective)) await settle(caller, objective);
+  request(caller, {
+    type: 'objective.continued',
+    objective: id,
+    ...change,
+    deadline: deadlineMs ? iso(Date.now() + deadlineMs) : null,
+  });
 }

@@ -36,7 +36,7 @@ export function parseJson<T>(text: string, schema: v.GenericSchema<unknown, T>, 
 
 /** Each schema's message is the form that it expects. */
 function describeIssue(issue: v.BaseIssue<unknown>): string {
-  const place = oneLine(v.getDotPath(issue) ?? '', 80);
+  const place = oneLine(issue.path?.map(placeOf).join('.') ?? '', 120);
   const last = issue.path?.at(-1);
   const keys = issue.message.replace('an object with the keys ', '');
   if (issue.expected === 'never' && Array.isArray(last?.input) && issue.type === 'strict_object')
@@ -45,4 +45,9 @@ function describeIssue(issue: v.BaseIssue<unknown>): string {
   if (last?.origin === 'key') return `"${place}" is missing. Add it.`;
   const found = oneLine(JSON.stringify(last ? last.value : issue.input) ?? 'nothing', 60);
   return `${place ? `"${place}"` : 'the whole of it'} is ${found}. Make it ${issue.message}.`;
+}
+
+/** An item of a list goes by its id if it has one, which is easier to find than its number. */
+function placeOf({ key, value, type }: v.IssuePathItem): string {
+  return String(type === 'array' && v.is(v.object({ id: v.string() }), value) ? value.id : key);
 }

@@ -3,6 +3,7 @@ import { Refusal } from '../refusal.ts';
 /** The most that `org` takes in, far above real use. Text is counted in characters, a file in bytes. */
 export const MAX_TEXT = 500_000;
 export const MAX_CONFIG_BYTES = 1_000_000;
+export const MAX_TASKS = 1000;
 export const MAX_NAME = 40;
 export const MAX_GLOB = 500;
 

@@ -17,6 +17,8 @@ const Command = v.nullable(
   v.pipe(v.string('a shell command, or null'), v.trim(), v.nonEmpty('a shell command, or null')),
 );
 
+const NOTIFY_FORM = 'a shell command, a webhook address, or null';
+const REPOSITORY_FORM = '"owner/name", or null';
 const PATH_FORM = 'a path inside the repository, such as ".env"';
 const Path = v.pipe(
   v.string(PATH_FORM),
@@ -58,7 +60,7 @@ const Price = v.pipe(
   }),
 );
 
-function whole(least: number, most: number) {
+export function whole(least: number, most: number) {
   const form = `a whole number from ${least} to ${most}`;
   return v.pipe(v.number(form), v.integer(form), v.minValue(least, form), v.maxValue(most, form));
 }
@@ -130,7 +132,11 @@ const Review = section({
 });
 
 const GitHub = section({
-  repository: key(v.nullable(v.string('"owner/name", or null')), null, 'The GitHub repository, as owner/name.'),
+  repository: key(
+    v.nullable(v.pipe(v.string(REPOSITORY_FORM), v.regex(/^[\w.-]+\/[\w.-]+$/, REPOSITORY_FORM))),
+    null,
+    'The GitHub repository, as owner/name.',
+  ),
 });
 
 export const Config = section({
@@ -149,7 +155,17 @@ export const Config = section({
     'The agents that members run on.',
   ),
   github: v.optional(GitHub, {}),
-  notify: key(v.null('null: this release sends no notifications'), null, 'Reserved.'),
+  notify: key(
+    v.nullable(
+      v.pipe(
+        v.string(NOTIFY_FORM),
+        v.trim(),
+        v.check((target) => (/^https?:/i.test(target) ? URL.canParse(target) : target !== ''), NOTIFY_FORM),
+      ),
+    ),
+    null,
+    'A command or a webhook address that is told of each new need and of the end.',
+  ),
   prices: key(
     v.record(v.string(), Price, 'an object from model name to price'),
     {},

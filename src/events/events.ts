@@ -1,18 +1,11 @@
 // The journal's vocabulary. docs/journal.md says what each event means.
+
 import * as v from 'valibot';
-import {
-  aboutMember,
-  aboutObjective,
-  envelope,
-  instant,
-  optionalText,
-  stamp,
-  text,
-  texts,
-  type Unstamped,
-  usd,
-} from './fields.ts';
+import { chartEvent, memberEvent, objectiveEvent } from './define.ts';
+import { instant, optionalText, text, texts, type Unstamped, usd } from './fields.ts';
+import { PLAN_EVENTS, Plan } from './plan.ts';
 import { Policy } from './policy.ts';
+import { Destination, PUBLISHING_EVENTS } from './publishing.ts';
 
 export const ReportKind = v.picklist(['progress', 'done', 'blocked', 'failed']);
 export type ReportKind = v.InferOutput<typeof ReportKind>;
@@ -46,15 +39,6 @@ export const SpendRow = v.object({
 });
 export type SpendRow = v.InferOutput<typeof SpendRow>;
 
-function define<const Base extends v.ObjectEntries>(base: Base) {
-  return <const Type extends string, const Fields extends v.ObjectEntries>(type: Type, fields: Fields) =>
-    v.object({ ...stamp, type: v.literal(type), ...base, ...fields });
-}
-
-const chartEvent = define(envelope);
-const objectiveEvent = define(aboutObjective);
-const memberEvent = define(aboutMember);
-
 const by = text;
 const attempt = text;
 const commit = text;
@@ -63,6 +47,7 @@ const tree = text;
 const CHART_EVENTS = [
   chartEvent('supervisor.started', { term: v.number(), pid: v.number() }),
   chartEvent('supervisor.stopped', {}),
+  chartEvent('github.limited', { until: instant }),
   chartEvent('request.refused', { request: text, code: text, text }),
   objectiveEvent('objective.started', {
     text,
@@ -76,11 +61,21 @@ const CHART_EVENTS = [
     account: text,
     deadline: v.nullable(instant),
     warnings: texts,
+    plan: v.optional(Plan),
+    destination: v.optional(Destination),
   }),
 ];
 
 const OBJECTIVE_EVENTS = [
-  objectiveEvent('objective.continued', { text, criteria: texts, addedUsd: usd, deadline: v.nullable(instant) }),
+  ...PLAN_EVENTS,
+  ...PUBLISHING_EVENTS,
+  objectiveEvent('objective.continued', {
+    text,
+    criteria: texts,
+    addedUsd: usd,
+    deadline: v.nullable(instant),
+    pull: v.optional(text),
+  }),
   objectiveEvent('objective.paused', {}),
   objectiveEvent('objective.resumed', {}),
   objectiveEvent('objective.stopped', { by, reason: text }),

@@ -27,6 +27,7 @@ export const Policy = v.object({
   }),
   review: v.object({ enabled: v.boolean(), rounds: v.number() }),
   prices: v.record(v.string(), Price),
+  notify: v.optional(v.nullable(v.string()), null),
   maxUsagePercent: v.nullable(v.number()),
 });
 export type Policy = v.InferOutput<typeof Policy>;

@@ -1,4 +1,5 @@
 // The clock's part of the ladder. It catches silence and loops; judging them is left to a manager.
+import { isExhausted } from '../budget/shares.ts';
 import { canTakeTurn, hasMailToRead, isMoving, isWaiting } from '../chart/activity.ts';
 import type { Member, Objective, Seat, Trouble } from '../chart/chart.ts';
 import { findMember, teamOf } from '../chart/tree.ts';
@@ -18,7 +19,9 @@ export interface Clock {
 
 export function isOnLadder(seat: Seat): boolean {
   const { member } = seat;
-  const isHeld = unansweredTrouble(member) || isWaiting(seat) || member.retryAt !== null;
+  // A blocked member can hang in mid-turn too, and then no answer would reach it.
+  const isAtRest = unansweredTrouble(member) && !(member.turn.busy && canTakeTurn(seat));
+  const isHeld = isAtRest || isWaiting(seat) || member.retryAt !== null;
   const isAboutToWake = !member.turn.busy && hasMailToRead(member) && member.pulse.nudgedAt === null;
   return member.phase === 'working' && !member.review && !member.attempt && !isHeld && !isAboutToWake;
 }
@@ -62,7 +65,7 @@ export function nextClimb(seat: Seat, clock: Clock): Action | undefined {
 export function climbsAt({ objective, member }: Seat, trouble: Trouble, clockFrom: number): number | null {
   const owner = findMember(objective, trouble.owner);
   if (!owner) return null;
-  const isUnfit = owner.trouble && !canTakeTurn({ objective, member: owner });
+  const isUnfit = isExhausted(objective, owner) || (owner.trouble && !canTakeTurn({ objective, member: owner }));
   if (isUnfit) return 0;
   const helpers = teamOf(objective, owner).filter((hire) => hire !== member && hire.hiredAt > trouble.raisedAt);
   if (hasPassedOn(owner, trouble.raisedAt) || helpers.some((hire) => isMoving({ objective, member: hire })))

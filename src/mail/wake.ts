@@ -1,7 +1,7 @@
 // When mail is worth a turn, and how it gets there.
 import { canTakeTurn, hasStaleRules, isTeamMoving } from '../chart/activity.ts';
 import type { Mail, Member, Seat } from '../chart/chart.ts';
-import { teamOf } from '../chart/tree.ts';
+import { isUmpire, teamOf } from '../chart/tree.ts';
 import { PERSON } from '../events/fields.ts';
 import { type Action, record, step } from '../schedule/action.ts';
 import { SECOND } from '../text/units.ts';
@@ -46,7 +46,11 @@ function isDue(seat: Seat): boolean {
   const { objective, member } = seat;
   if (!canTakeTurn(seat) || member.mail.length === 0) return false;
   if (member.mail.some(({ kind }) => kind !== 'finished' && kind !== 'note')) return true;
-  return member.mail.some(({ kind }) => kind === 'finished') && !isTeamMoving(objective, member);
+  return (
+    !isUmpire(objective, member) &&
+    member.mail.some(({ kind }) => kind === 'finished') &&
+    !isTeamMoving(objective, member)
+  );
 }
 
 function interrupts({ kind }: Mail): boolean {

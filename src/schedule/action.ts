@@ -15,7 +15,11 @@ export type Step =
   | 'gate'
   | 'merge'
   | 'move'
-  | 'retire';
+  | 'retire'
+  | 'absorb'
+  | 'publish'
+  | 'watch'
+  | 'notify';
 
 export type Action =
   | { do: 'record'; event: Draft }
@@ -35,8 +39,11 @@ export interface Observations {
   lost: ReadonlySet<string>;
 }
 
-export function keyOf({ objective, member }: Seat): string {
-  return `${objective.id}/${member.name}`;
+/** Errands are the objective's and not a member's, so that a slow GitHub or webhook holds nobody up. */
+const ERRANDS: Partial<Record<Step, string>> = { publish: '@github', watch: '@github', notify: '@notify' };
+
+export function keyOf({ objective, member }: Seat, name?: Step): string {
+  return `${objective.id}/${(name && ERRANDS[name]) ?? member.name}`;
 }
 
 export function step({ objective, member }: Seat, name: Step): Action {

@@ -1,18 +1,24 @@
 // What is due now, from the present state alone. Lost or doubled wake-ups and restarts need no special code.
+
 import { type Access, accessTo } from '../account/machine.ts';
 import type { Chart, Objective, Seat } from '../chart/chart.ts';
-import { isLive, isOpen, isOutstanding } from '../chart/tree.ts';
+import { isPlanOver } from '../chart/rules/plan.ts';
+import { executiveOf, isAtWork, isLive, isOpen } from '../chart/tree.ts';
 import { ORG } from '../events/fields.ts';
 import { type Clock, nextClimb, nextRung } from '../ladder/rungs.ts';
 import { nextWake } from '../mail/wake.ts';
 import { type Action, keyOf, type Observations, record, step } from './action.ts';
+import { nextErrands } from './errands.ts';
 import { nextHold } from './holds.ts';
 import { freeSlots, LAUNCH_TIME_MS, mayLaunch } from './launch.ts';
 import { nextProofStep, nextReviewEnd } from './proof.ts';
 
 /** At most one action for each member. Ask again once they have been recorded or begun. */
 export function decide(chart: Chart, observations: Observations, now: number): Action[] {
-  return chart.objectives.filter(isOutstanding).flatMap((objective) => decideObjective(objective, observations, now));
+  return chart.objectives.flatMap((objective) => [
+    ...(isAtWork(objective) ? decideObjective(objective, observations, now) : []),
+    ...nextErrands(chart, objective, observations, now),
+  ]);
 }
 
 interface Round {
@@ -30,7 +36,9 @@ function decideObjective(objective: Objective, observations: Observations, now: 
   const overall = nextForObjective(objective, access, now);
   if (overall) return [overall];
 
-  const isTicking = objective.state === 'running' && access.is === 'open';
+  // After a reset there may be nobody to try first until a deadline hands somebody a turn.
+  const isTicking =
+    objective.state === 'running' && (access.is === 'open' || (access.is === 'ajar' && access.by === null));
   const clock = isTicking
     ? { now, from: Math.max(objective.clockFrom, observations.awakeSince, access.since) }
     : undefined;
@@ -50,6 +58,8 @@ function nextForObjective(objective: Objective, access: Access, now: number): Ac
   if (access.is === 'ajar' && members.some(({ turn }) => turn.repliedAt >= access.since)) {
     return { do: 'record-machine', event: { type: 'account.resumed', account, by: null } };
   }
+  if (isPlanOver(objective) && !executiveOf(objective).turn.busy)
+    return { do: 'record', event: { type: 'plan.ended', objective: id } };
   if (!deadline || !isLive(objective)) return undefined;
   if (now >= deadline.at) {
     return {
@@ -69,6 +79,7 @@ function nextForMember(seat: Seat, round: Round): Action | undefined {
   if (member.retiring) return step(seat, 'retire');
   if (!isOpen(member)) return undefined;
   if (member.phase === 'starting') return nextLaunchStep(seat, round);
+  if (member.manager === null && objective.round?.isMerged === false && !member.trouble) return step(seat, 'absorb');
   return (
     nextSessionLoss(seat, round) ??
     (member.review ? nextReviewEnd(seat, clock) : undefined) ??

@@ -1,7 +1,7 @@
 // Troubles that follow from the chart alone: no money, or a prerequisite that will never be done.
 import { isExhausted } from '../budget/shares.ts';
 import type { Seat } from '../chart/chart.ts';
-import { prerequisitesOf } from '../chart/tree.ts';
+import { isUmpire, prerequisitesOf } from '../chart/tree.ts';
 import { unansweredTrouble } from '../ladder/trouble.ts';
 import { type Action, record, step } from './action.ts';
 
@@ -29,5 +29,5 @@ export function nextHold(seat: Seat): Action | undefined {
     });
   }
   const isAtRest = member.phase !== 'starting' && !member.turn.busy && !member.attempt;
-  return exhausted && isAtRest && !member.review ? step(seat, 'exhaust') : undefined;
+  return exhausted && isAtRest && !member.review && !isUmpire(objective, member) ? step(seat, 'exhaust') : undefined;
 }

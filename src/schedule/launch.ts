@@ -5,10 +5,13 @@ import { MINUTE } from '../text/units.ts';
 
 export const LAUNCH_TIME_MS = 2 * MINUTE;
 
-/** Only a running turn holds a slot. One that waits in `org land` does not, or its reviewer could never start. */
+/**
+ * Only a running turn holds a slot. One that waits in `org land` does not, or its reviewer could never start,
+ * and nor does one that has stalled, or it would hold up the rest all night.
+ */
 export function freeSlots({ members, policy }: Objective): number {
-  const holders = members.filter(({ phase, turn, session, attempt }) => {
-    const isInTurn = phase === 'working' && (turn.busy || !session?.briefed) && !attempt;
+  const holders = members.filter(({ phase, turn, session, attempt, trouble }) => {
+    const isInTurn = phase === 'working' && (turn.busy || !session?.briefed) && !attempt && trouble?.kind !== 'stalled';
     return phase === 'starting' || isInTurn;
   });
   return policy.limits.running - holders.length;

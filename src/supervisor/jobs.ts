@@ -3,9 +3,12 @@ import type { Seat } from '../chart/chart.ts';
 import { findMember, findObjective, isOpen } from '../chart/tree.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { type Action, about, keyOf, type Step } from '../schedule/action.ts';
+import { nextOnGitHub } from '../schedule/errands.ts';
 import { clip } from '../text/prose.ts';
 import { SECOND } from '../text/units.ts';
 import { type Job, logFailure, type Office } from './office.ts';
+import { absorb, notify } from './steps/errands.ts';
+import { publish, watch } from './steps/github.ts';
 import { merge, move } from './steps/land.ts';
 import { abandon, launch } from './steps/launch.ts';
 import { commit, gate } from './steps/prove.ts';
@@ -25,6 +28,10 @@ const STEPS: Record<Step, (job: Job) => Promise<void>> = {
   merge,
   move,
   retire,
+  absorb,
+  publish,
+  watch,
+  notify,
 };
 
 /** Trying these again would change nothing. */
@@ -57,18 +64,21 @@ export class Jobs {
     if (!objective || !member) return false;
     const seat = { objective, member };
     const { attempt } = member;
-    const isWanted = () =>
-      step === 'gate' ? member.attempt === attempt : isOpen(member) || step === 'retire' || step === 'move';
+    const isWanted = () => {
+      if (step === 'gate') return member.attempt === attempt;
+      if (step === 'watch') return nextOnGitHub(this.#office.journal.state, objective, Date.now()) === step;
+      return isOpen(member) || (step !== 'launch' && step !== 'sync');
+    };
     const controller = new AbortController();
-    this.#running.set(keyOf(seat), { step, controller, isWanted });
+    this.#running.set(keyOf(seat, step), { step, controller, isWanted });
     void this.#run(step, seat, controller.signal).finally(() => {
-      this.#running.delete(keyOf(seat));
+      this.#running.delete(keyOf(seat, step));
       this.#onEnd();
     });
     return true;
   }
 
-  /** Ends a gate or a setup whose result nobody needs any more. */
+  /** Ends a gate, a setup or a watch whose result nobody needs any more. */
   abortUnwanted(): void {
     for (const { controller, isWanted } of this.#running.values()) if (!isWanted()) controller.abort();
   }

@@ -1,7 +1,7 @@
 // Look, ask the core what is due, do it. It calls no model and remembers nothing that matters.
 import { mkdirSync } from 'node:fs';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { isOutstanding } from '../chart/tree.ts';
+import { isOutstanding } from '../chart/outstanding.ts';
 import type { Draft } from '../events/events.ts';
 import { Follower } from '../journal/follow.ts';
 import { type OrgJournal, openMachineJournal } from '../journal/open.ts';

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { closeSync, openSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Chart } from '../chart/chart.ts';
-import { isOutstanding } from '../chart/tree.ts';
+import { isOutstanding } from '../chart/outstanding.ts';
 import { claudeProgram } from '../harness/claude.ts';
 import { personalEnv } from '../harness/environment.ts';
 import { orgFolder } from '../journal/places.ts';

@@ -2,7 +2,7 @@
 import type { Access } from '../account/machine.ts';
 import { hasMailToRead } from '../chart/activity.ts';
 import type { Seat } from '../chart/chart.ts';
-import { hasLandedBelow, isOpen, openTeamOf } from '../chart/tree.ts';
+import { hasLandedBelow, isOpen, isUmpire, openTeamOf } from '../chart/tree.ts';
 import { MAX_TEXT } from '../config/limits.ts';
 import type { Fact } from '../schedule/action.ts';
 import { clip } from '../text/prose.ts';
@@ -56,5 +56,5 @@ function owesReport({ objective, member }: Seat, { backgroundTasks }: TurnEnd): 
   const hasSpoken = member.claim || member.attempt || member.review?.verdict || (member.trouble && !isStalled);
   const isExpecting =
     member.question || backgroundTasks > 0 || hasMailToRead(member) || openTeamOf(objective, member).length > 0;
-  return isOpen(member) && !hasSpoken && !isExpecting;
+  return isOpen(member) && !isUmpire(objective, member) && !hasSpoken && !isExpecting;
 }

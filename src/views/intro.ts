@@ -28,6 +28,10 @@ export function introScreen({ objective, payer, leftOut, allowed, notes }: Start
     ['Review', policy.review.enabled ? `every commit, by a fresh ${policy.models.reviewer}` : 'off'],
     ['Allowed', `${policy.permissions.mode}; ${listSome(['org', 'local git', ...allowed], 8)}`],
     ['Budget', `${formatUsd(budgetUsd)} with ${executiveOf(objective).model} as Executive, paid by ${payer}`],
+    objective.destination && [
+      'Publish',
+      `${objective.destination.mode === 'one' ? 'one pull request' : 'a pull request per task'} on ${objective.destination.repository}, into ${objective.destination.base}`,
+    ],
     deadline && ['Deadline', `in ${formatDuration(deadline.at - objective.startedAt)}`],
     ...[...objective.warnings, ...notes].map((text): [string, Span] => ['Warning', toned('warning', text)]),
   ];

@@ -1,27 +1,58 @@
 // What only the person can decide.
 
-import { spareUsd } from '../budget/shares.ts';
+import { isExhausted, spareUsd } from '../budget/shares.ts';
 import { isMoving } from '../chart/activity.ts';
 import type { Chart, Objective, Seat, Trouble } from '../chart/chart.ts';
-import { findMember, isLive } from '../chart/tree.ts';
+import { executiveOf, findMember, isLive } from '../chart/tree.ts';
 import type { TroubleKind } from '../events/events.ts';
 import { climbsAt } from '../ladder/rungs.ts';
 import { isAccountTrouble, unansweredTrouble } from '../ladder/trouble.ts';
+import { shellWord } from '../text/prose.ts';
+
+const RAISE_PLAN = 'raise the budget and the version in the plan, then org start --plan <file>';
 
 export interface Need {
   id: string;
-  kind: TroubleKind;
+  kind: TroubleKind | 'pull-request' | 'publishing';
   objective: string;
-  member: string;
+  member: string | null;
   text: string;
   since: string;
   /** The command that settles it. */
   next: string;
+  url?: string;
+}
+
+export function needsOf(chart: Chart): Need[] {
+  return needsIn(chart.objectives);
+}
+
+/** Questions first, then pull requests. */
+export function needsIn(objectives: Objective[]): Need[] {
+  return [...troubleNeeds(objectives), ...objectives.flatMap(pullNeeds)];
+}
+
+function pullNeeds(objective: Objective): Need[] {
+  return objective.pulls.flatMap(({ need, published, waiting }) => {
+    if (!need) return [];
+    const isBroke = isExhausted(objective, executiveOf(objective));
+    const topUp = objective.plan ? RAISE_PLAN : `org continue "…" --objective ${objective.id} --budget <USD>`;
+    const mend = waiting.items.length === 0 ? `org pr ${objective.id}` : isBroke ? topUp : `org answer ${need.id} "…"`;
+    const next = need.kind === 'pull-request' ? 'review it on GitHub' : mend;
+    return {
+      ...need,
+      objective: objective.id,
+      member: null,
+      since: new Date(need.since).toISOString(),
+      next,
+      url: published?.url,
+    };
+  });
 }
 
 /** Oldest first. A fault of the account is one need, however many members have met it. */
-export function needsOf(chart: Chart): Need[] {
-  const all = chart.objectives.filter(isLive).flatMap((objective) =>
+function troubleNeeds(objectives: Objective[]): Need[] {
+  const all = objectives.filter(isLive).flatMap((objective) =>
     objective.members.flatMap((member) => {
       const trouble = unansweredTrouble(member);
       return trouble?.needId ? [{ seat: { objective, member }, trouble, id: trouble.needId }] : [];
@@ -58,11 +89,13 @@ export function awaitsPerson(objective: Objective): boolean {
   );
 }
 
-function remedy({ objective, member }: Seat, { kind }: Trouble, id: string): string {
+function remedy({ objective, member }: Seat, { kind, text }: Trouble, id: string): string {
   const { name } = member;
   const manager = findMember(objective, member.manager);
   switch (kind) {
     case 'exhausted':
+      if (objective.plan && (!manager || (manager.manager === null && spareUsd(objective, manager) === 0)))
+        return RAISE_PLAN;
       return manager && spareUsd(objective, manager) === 0
         ? `org grant ${manager.name} <USD>, then org grant ${name} <USD>`
         : `org grant ${name} <USD>`;
@@ -76,7 +109,13 @@ function remedy({ objective, member }: Seat, { kind }: Trouble, id: string): str
       return `add credit, then org answer ${id} "go on"`;
     case 'login':
       return `claude auth login, then org answer ${id} "go on"`;
-    default:
-      return `org answer ${id} "…"`;
+    case 'broken':
+      return `mend that, then org answer ${id} "try again"`;
+    default: {
+      // An answer grants no permission, so a question that may be about one names the command that does.
+      const isAsked = ({ rule }: { rule: string }) => rule !== '' && text.includes(/\((\S+)/.exec(rule)?.[1] ?? rule);
+      const denial = objective.denials.find(isAsked);
+      return `org answer ${id} "…"${denial ? `. To allow what was denied: org permit ${shellWord(denial.rule)}` : ''}`;
+    }
   }
 }

@@ -154,6 +154,30 @@ export function sentenceFor(event: OrgEvent): Sentence {
       return routine(`${who}'s landing was put off: ${words(event.reason ?? 'the result branch had moved')}`);
     case 'work.landed':
       return headline(`${who} landed ${shortSha(event.commit)}`);
+    case 'plan.continued':
+      return headline(`the plan ${event.objective} was continued at version ${event.plan.version}`);
+    case 'plan.ended':
+      return routine('every task of the plan has ended');
+    case 'publishing.requested':
+      return routine(`the person asked for pull requests on ${event.destination.repository}`);
+    case 'publishing.failed':
+      return headline(`${event.branch} could not be published: ${words(event.text)}`);
+    case 'publishing.stopped':
+      return routine('the person stopped the watch on its pull requests');
+    case 'github.limited':
+      return routine(`GitHub's rate limit holds until ${event.until}`);
+    case 'pull.published':
+      return headline(`${words(event.url)} was published at ${shortSha(event.commit)}`);
+    case 'pull.closed':
+      return headline(event.note ?? `the pull request for ${event.branch} was ${event.merged ? 'merged' : 'closed'}`);
+    case 'feedback.received':
+      return headline(`${event.branch} has feedback: ${words(event.items.map(({ text }) => text).join(' '))}`);
+    case 'feedback.merged':
+      return routine(`commits from GitHub were merged in${event.conflicts.length > 0 ? ', with conflicts' : ''}`);
+    case 'notice.sent':
+      return routine('the person was notified');
+    case 'notice.failed':
+      return headline(`a notification failed: ${words(event.text)}`);
     case 'work.accepted':
       return routine(`${who} had nothing of its own to land`);
   }

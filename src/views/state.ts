@@ -1,7 +1,7 @@
 import { isWaiting } from '../chart/activity.ts';
 import { passOn, type Stage, stageOf } from '../chart/attempt.ts';
 import type { Member, Objective, Seat } from '../chart/chart.ts';
-import { isOpen } from '../chart/tree.ts';
+import { isOpen, isUmpire } from '../chart/tree.ts';
 import { unansweredTrouble } from '../ladder/trouble.ts';
 
 export type MemberState = Member['phase'] | Stage | 'waiting' | 'blocked' | 'stalled' | 'paused' | 'exhausted';
@@ -14,6 +14,7 @@ export function stateOf(seat: Seat, isPaused = seat.objective.state === 'paused'
   const trouble = unansweredTrouble(member);
   if (trouble) return trouble.kind === 'stalled' || trouble.kind === 'exhausted' ? trouble.kind : 'blocked';
   if (member.attempt) return stageOf(seat, member.attempt);
+  if (member.phase === 'queued' && isUmpire(seat.objective, member)) return 'waiting';
   if (member.phase !== 'working') return member.phase;
   if (isPaused && !member.turn.busy) return 'paused';
   return isWaiting(seat) ? 'waiting' : 'working';

@@ -1,4 +1,5 @@
 // `org status --json`. Scripts rely on these shapes: add freely, rename nothing.
+
 import type { Access } from '../account/machine.ts';
 import { headroomUsd, spentUsd, totalUsd } from '../budget/shares.ts';
 import type { Chart, Member, Objective, Report, Seat } from '../chart/chart.ts';
@@ -7,6 +8,7 @@ import { iso } from '../events/fields.ts';
 import { shortSha } from '../text/prose.ts';
 import { describeDoing } from './doing.ts';
 import { type Need, needsOf } from './needs.ts';
+import { type PullStatus, pullStatus } from './pulls.ts';
 import { type MemberState, type Proof, proofOf, stateOf } from './state.ts';
 
 /** What a view needs that is not in the chart. */
@@ -36,6 +38,7 @@ export interface ObjectiveStatus {
   budgetUsd: number;
   spentUsd: number;
   pullRequests: string[];
+  pulls: PullStatus[];
   startedAt: string;
   endedAt: string | null;
   warnings: string[];
@@ -65,7 +68,7 @@ export interface MemberStatus {
 export function statusOf(chart: Chart, objectives: Objective[], outside: Outside): Status {
   const pauses = objectives.map(outside.accessOf).flatMap((access) => (access.is === 'closed' ? access.until : []));
   return {
-    objectives: objectives.map((objective) => objectiveStatus(objective, outside)),
+    objectives: objectives.map((objective) => objectiveStatus(chart, objective, outside)),
     needs: needsOf(chart),
     supervisor: outside.supervisorPid === null ? null : { pid: outside.supervisorPid },
     pausedUntil: pauses.length > 0 ? iso(Math.max(...pauses)) : null,
@@ -73,7 +76,7 @@ export function statusOf(chart: Chart, objectives: Objective[], outside: Outside
   };
 }
 
-export function objectiveStatus(objective: Objective, outside: Outside): ObjectiveStatus {
+function objectiveStatus(chart: Chart, objective: Objective, outside: Outside): ObjectiveStatus {
   const { id, text, budgetUsd, members, startedAt, endedAt, warnings } = objective;
   const paused = isPaused(objective, outside);
   return {
@@ -84,7 +87,8 @@ export function objectiveStatus(objective: Objective, outside: Outside): Objecti
     proof: proofOf(objective),
     budgetUsd,
     spentUsd: totalUsd(members),
-    pullRequests: [],
+    pullRequests: objective.pulls.flatMap(({ published }) => published?.url ?? []),
+    pulls: objective.pulls.map((pull) => pullStatus(chart, pull, outside.now)),
     startedAt: iso(startedAt),
     endedAt: endedAt === null ? null : iso(endedAt),
     warnings,

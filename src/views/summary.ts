@@ -1,10 +1,13 @@
 // How an objective ended: a screen for the terminal, and the full report in Markdown.
+
 import { totalUsd } from '../budget/shares.ts';
 import { passOn } from '../chart/attempt.ts';
 import type { Member, Objective } from '../chart/chart.ts';
 import { executiveOf, isLive, resultBranch, workBranch } from '../chart/tree.ts';
-import { oneLine, plain, present, shellWord, shortSha } from '../text/prose.ts';
+import { codeBlock, codeList, codeSpan, headed } from '../text/markdown.ts';
+import { oneLine, present, shellWord, shortSha } from '../text/prose.ts';
 import { formatDuration, formatUsd, plural } from '../text/units.ts';
+import { describePull, type PullStatus } from './pulls.ts';
 import { type Line, labelled, type Span, toned } from './screen.ts';
 import { hasNewWork, proofOf, stateOf } from './state.ts';
 import { warningsOf } from './status.ts';
@@ -21,6 +24,7 @@ export interface Outcome {
   size: ChangeSize | null;
   /** The result branch is no longer where `org` left it. */
   hasMoved: boolean;
+  pulls: PullStatus[];
 }
 
 export function summaryScreen(outcome: Outcome): Line[] {
@@ -44,7 +48,16 @@ export function summaryScreen(outcome: Outcome): Line[] {
       ),
       ...rows('Denied', denialsOf(objective)),
       ['Branch', resultBranch(objective)],
-      ['Next', 'org diff · org result · org continue "…"'],
+      ...rows('Pull', outcome.pulls.map(describePull)),
+      [
+        'Next',
+        present([
+          'org diff',
+          'org result',
+          !objective.destination && hasNewWork(objective) && 'org pr',
+          'org continue "…"',
+        ]).join(' · '),
+      ],
     ]),
   ];
 }
@@ -54,25 +67,23 @@ export function resultReport(outcome: Outcome): string {
   const { objective } = outcome;
   const executive = executiveOf(objective);
   const pass = passOn(objective, objective.tip.tree);
-  const list = (texts: string[]) => texts.map((text) => `- ${codeSpan(text)}`).join('\n');
-  const section = (heading: string, ...body: (string | false | null | undefined)[]) =>
-    present(body).length > 0 && `## ${heading}\n\n${present(body).join('\n\n')}`;
   const tasks = objective.members.filter(({ manager, review }) => manager && !review);
   return present([
     `# ${objective.id}: ${verdictOf(objective)}`,
     present([codeSpan(resultBranch(objective)), sizeOf(outcome), timeAndMoney(outcome)]).join(' · '),
-    section('Look at these first', list(checksOf(outcome))),
-    section(
+    headed('Look at these first', codeList(checksOf(outcome))),
+    headed(
       'Proof',
       codeSpan(describeProof(objective)),
       pass?.summary && codeBlock(pass.summary),
       describeChecks(executive),
     ),
-    section('Left undone', list(unfinishedOf(objective).map((member) => describeLeft(objective, member)))),
-    section('Objective', ...[objective.text, ...objective.changes].map(codeBlock)),
-    section('Report', executive.report && codeBlock(executive.report.text)),
-    section('Denied', list(denialsOf(objective))),
-    section('Tasks', ...tasks.map((member) => describeTask(objective, member))),
+    headed('Left undone', codeList(unfinishedOf(objective).map((member) => describeLeft(objective, member)))),
+    headed('Pull requests', codeList(outcome.pulls.map(describePull))),
+    headed('Objective', ...[objective.text, ...objective.changes].map(codeBlock)),
+    headed('Report', executive.report && codeBlock(executive.report.text)),
+    headed('Denied', codeList(denialsOf(objective))),
+    headed('Tasks', ...tasks.map((member) => describeTask(objective, member))),
   ]).join('\n\n');
 }
 
@@ -94,21 +105,30 @@ function sizeOf({ size }: Outcome): string | null {
   );
 }
 
-function describeProof(objective: Objective): string {
+export function describeProof(objective: Objective): string {
   const { policy, tip, state } = objective;
   const verdict = executiveOf(objective).lastVerdict;
   const review =
     state === 'done' && verdict?.verdict === 'accept' ? `review accepted ${shortSha(verdict.commit)}` : null;
-  const whole = review ?? (policy.review.enabled ? 'the whole was not reviewed' : 'review was off');
+  const whole =
+    review ??
+    (policy.review.enabled
+      ? objective.plan
+        ? 'each task was reviewed by itself'
+        : 'the whole was not reviewed'
+      : 'review was off');
   if (!hasNewWork(objective)) return present([`unproven: nothing has landed`, review]).join('; ');
   if (!policy.verify.command) return present(['unproven: there was no gate (org init writes one)', review]).join('; ');
   if (!passOn(objective, tip.tree)) return `unproven: the gate has not passed ${shortSha(tip.commit)}`;
   return `${policy.verify.command} passed on ${shortSha(tip.commit)}; ${isLive(objective) ? 'work goes on' : whole}`;
 }
 
-function checksOf({ objective, hasMoved }: Outcome): string[] {
+export function checksOf({ objective, hasMoved }: Outcome): string[] {
   const { members, warnings } = objective;
-  const filed = members.filter(({ report, review }) => !review && report?.kind === 'done' && report.by === 'hook');
+  const filed = members.filter(
+    ({ report, review, workspace, manager }) =>
+      !review && workspace && (manager || !objective.plan) && report?.kind === 'done' && report.by === 'hook',
+  );
   return present([
     hasMoved &&
       !isLive(objective) &&
@@ -123,7 +143,7 @@ function unfinishedOf(objective: Objective): Member[] {
   const unfinished = objective.members.filter(
     ({ review, phase }) => !review && phase !== 'done' && phase !== 'replaced',
   );
-  return isLive(objective) ? unfinished.filter(({ manager }) => manager) : unfinished;
+  return isLive(objective) || objective.plan ? unfinished.filter(({ manager }) => manager) : unfinished;
 }
 
 function describeLeft(objective: Objective, member: Member): string {
@@ -163,20 +183,4 @@ function describeChecks({ lastVerdict }: Member): string | null {
     ...lastVerdict.findings.map((finding) => `noted: ${finding}`),
   ];
   return points.length > 0 ? `The reviewer:\n\n${codeBlock(points.join('\n'))}` : null;
-}
-
-/** More backticks than any run inside, so that the text cannot end its own block. */
-function fenceFor(text: string, least: number): string {
-  return '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
-}
-
-function codeBlock(text: string): string {
-  const clean = plain(text).trim();
-  return `${fenceFor(clean, 3)}text\n${clean}\n${fenceFor(clean, 3)}`;
-}
-
-function codeSpan(text: string): string {
-  const clean = oneLine(text, 1000);
-  const pad = clean.includes('`') ? ' ' : '';
-  return `${fenceFor(clean, 1)}${pad}${clean}${pad}${fenceFor(clean, 1)}`;
 }

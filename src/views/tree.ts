@@ -1,7 +1,9 @@
 // The org chart as the person sees it.
+
 import { oneLine, present } from '../text/prose.ts';
 import { formatDuration, formatUsd, plural } from '../text/units.ts';
 import type { Need } from './needs.ts';
+import { describePull } from './pulls.ts';
 import { aligned, type Line, type Tone, toned } from './screen.ts';
 import type { MemberState } from './state.ts';
 import type { MemberStatus, ObjectiveStatus, Status } from './status.ts';
@@ -53,6 +55,7 @@ function objectiveBlock(objective: ObjectiveStatus, needs: Need[], now: number, 
       : []),
     [],
     ...aligned(rows, [2]),
+    ...objective.pulls.filter(({ state }) => state !== 'open').map((pull): Line => [describePull(pull)]),
     ...warnings.map((text): Line => [toned('warning', `! ${oneLine(text, 300)}`)]),
   ];
 }
@@ -77,7 +80,10 @@ function heading(
 }
 
 function needLines({ id, member, text, next }: Need): Line[] {
-  return [[`  ${id}  ${member}: ${oneLine(text, 300)}`], [' '.repeat(id.length + 4), toned('strong', next)]];
+  return [
+    [`  ${id}  ${member ? `${member}: ` : ''}${oneLine(text, 300)}`],
+    [' '.repeat(id.length + 4), toned('strong', next)],
+  ];
 }
 
 /** Each row shows the spend that no other row does, so that the column adds up. */
@@ -109,14 +115,18 @@ function rowsOf(
   ];
 }
 
-function alerts({ objectives, supervisor, pausedUntil, journal }: Status): Line[] {
-  const isOpen = objectives.some(({ endedAt }) => endedAt === null);
+function alerts({ objectives, needs, supervisor, pausedUntil, journal }: Status): Line[] {
+  const isOpen = objectives.some(
+    ({ endedAt, pulls }) => endedAt === null || pulls.some(({ state }) => state === 'open' || state === 'due'),
+  );
+  const elsewhere = needs.filter((need) => !objectives.some(({ id }) => id === need.objective)).length;
   const until =
     pausedUntil &&
     new Date(pausedUntil).toLocaleString('en-GB', { weekday: 'short', hour: '2-digit', minute: '2-digit' });
   return present([
     until && `Paused for the account's usage limit until ${until}. Work then goes on by itself.`,
     !until && objectives.some(({ state }) => state === 'paused') && 'Paused. To go on: org resume',
+    elsewhere > 0 && `Other objectives have ${plural(elsewhere, 'thing')} for you: org needs`,
     isOpen && !supervisor && 'The supervisor is not running. `org wait` or `org status --watch` revives it.',
     journal.unreadableLines > 0 &&
       `The journal has ${plural(journal.unreadableLines, 'unreadable line')}. Every other line was read.`,

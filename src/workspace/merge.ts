@@ -32,8 +32,8 @@ export async function mergeInto(worktree: string, branch: string): Promise<strin
   );
 }
 
-/** The files in which a conflict with `branch` was left unresolved. The label tells these from any other such line. */
-export async function unresolvedFiles(cwd: string, commit: string, branch: string): Promise<string[]> {
-  const { stdout } = await tryGit(cwd, ['grep', '--no-color', '-lzIE', `^>{7} ${branch}`, commit]);
+/** The files in which a conflict with a branch under `prefix` was left unresolved, known by the marker's label. */
+export async function unresolvedFiles(cwd: string, commit: string, prefix: string): Promise<string[]> {
+  const { stdout } = await tryGit(cwd, ['grep', '--no-color', '-lzIE', `^>{7} ${prefix}`, commit]);
   return stdout.split('\0').flatMap((match) => match.slice(commit.length + 1) || []);
 }

@@ -12,7 +12,7 @@ import type { Member, Objective } from '../chart.ts';
 import { newMember } from '../create.ts';
 import { ancestorsOf, findMember, holderOf, teamOf } from '../tree.ts';
 import { mustBeLive } from './objective.ts';
-import { mustBeOpen, mustNotReview, type ObjectiveScene, type Rules, unless } from './rule.ts';
+import { mustBeOpen, mustNotReview, type ObjectiveScene, onlyByVersion, type Rules, unless } from './rule.ts';
 
 type Hire = EventOf<'member.hired'>;
 
@@ -26,6 +26,7 @@ export const hireRules: Rules<ObjectiveScene, 'member.hired'> = {
         mustBeLive(scene) ??
         mustBeOpen({ ...scene, member: manager }) ??
         mustNotReview(manager) ??
+        (objective.plan && manager.manager === null ? onlyByVersion(objective) : undefined) ??
         judgeName(objective, hire) ??
         judgeOrder(objective, manager, hire) ??
         judgeLimits(objective, manager) ??
@@ -52,6 +53,12 @@ export const hireRules: Rules<ObjectiveScene, 'member.hired'> = {
 export function mustAfford(objective: Objective, manager: Member, usd: number): Refusal | undefined {
   const spare = spareUsd(objective, manager);
   if (usd <= spare) return undefined;
+  if (objective.plan && manager.manager === null) {
+    return new Refusal(
+      'over-budget',
+      `The plan has ${formatUsd(floorToCent(spare))} to spare. ${onlyByVersion(objective).message}`,
+    );
+  }
   const kept = manager.reviewShare > 0 ? "its last 10% and its reviewers' share" : 'its last 10%';
   return new Refusal(
     'over-budget',
@@ -65,7 +72,10 @@ export function judgePaths(objective: Objective, member: Member): Refusal | unde
   if (!clash) return undefined;
   const { owner, glob } = clash;
   const queue = owner.manager === member.manager ? `, or hire with --after ${owner.name}` : '';
-  return new Refusal('claimed', `${owner.name} has claimed ${glob}, which overlaps. Choose other paths${queue}.`);
+  return new Refusal(
+    'claimed',
+    `Not hired: ${owner.name} has claimed ${glob}, which overlaps. Choose other paths${queue}.`,
+  );
 }
 
 function recruit({ eventId, now }: ObjectiveScene, hire: Hire): Member {
@@ -74,13 +84,14 @@ function recruit({ eventId, now }: ObjectiveScene, hire: Hire): Member {
   return newMember({ ...terms, after, scope: paths, claims: paths }, eventId, now);
 }
 
+export function nameFault(name: string): string | undefined {
+  if (/^[a-z][a-z0-9-]*$/.test(name) && name.length <= MAX_NAME && !/-review-\d+$/.test(name)) return undefined;
+  return `"${oneLine(name, 60)}" is not a valid name. Use up to ${MAX_NAME} lower-case letters, digits and hyphens, starting with a letter and not ending in -review-N, such as "api".`;
+}
+
 function judgeName(objective: Objective, { member: name, manager }: Hire): Refusal | undefined {
-  if (!/^[a-z][a-z0-9-]*$/.test(name) || name.length > MAX_NAME || /-review-\d+$/.test(name)) {
-    return new Refusal(
-      'bad-name',
-      `"${oneLine(name, 60)}" is not a valid name. Use up to ${MAX_NAME} lower-case letters, digits and hyphens, starting with a letter and not ending in -review-N, such as "api".`,
-    );
-  }
+  const fault = nameFault(name);
+  if (fault) return new Refusal('bad-name', fault);
   const taken = findMember(objective, name);
   if (!taken) return undefined;
   const who = taken.manager === manager ? `you already hired ${name} (${taken.phase})` : `${name} already exists`;

@@ -4,11 +4,12 @@ import { Refusal } from '../../refusal.ts';
 import { lastLines, lines, quote, shortSha } from '../../text/prose.ts';
 import { completeAttempt, isUnproven, passOn, sendBack, stageOf, startAttempt, voidAttempt } from '../attempt.ts';
 import type { Member } from '../chart.ts';
-import { mustBeOpen, mustNotReview, type Rules, type Scene, unless } from './rule.ts';
+import { isUmpire } from '../tree.ts';
+import { mustBeOpen, mustNotReview, onlyByVersion, type Rules, type Scene, unless } from './rule.ts';
 
 /** Forgetting an old pass costs one more run of the gate at most. */
 const MAX_PASSES_KEPT = 200;
-const SUMMARY_LINES = 5;
+const SUMMARY_LINES = 10;
 
 type Type =
   | 'land.requested'
@@ -23,6 +24,7 @@ export const landingRules: Rules<Scene, Type> = {
       const isFree = member.phase === 'working' && !member.attempt;
       const why = member.attempt ? 'is being checked already' : 'has not started';
       const busy = () => new Refusal('not-working', `${member.name}'s work ${why}. End your turn; you will be woken.`);
+      if (isUmpire(scene.objective, member)) return onlyByVersion(scene.objective);
       return mustBeOpen(scene) ?? mustNotReview(member) ?? (isFree ? undefined : busy());
     },
     apply(scene, { text }) {
@@ -46,8 +48,13 @@ export const landingRules: Rules<Scene, Type> = {
       member.gate = { passed, commit, outcome, tail, log };
       if (passed && !passOn(objective, tree)) {
         const pass = { tree, commit, summary: lastLines(tail, SUMMARY_LINES, 200), flaky: runs > 1 };
+        const inUse = [
+          objective.tip,
+          objective.round?.aside?.tip,
+          ...[...objective.deliveries, ...objective.pulls].map(({ head }) => head),
+        ].map((head) => head?.tree);
         const kept = objective.passes.filter(
-          (old, i, all) => old.tree === objective.tip.tree || i > all.length - MAX_PASSES_KEPT,
+          (old, i, all) => inUse.includes(old.tree) || i > all.length - MAX_PASSES_KEPT,
         );
         objective.passes = [...kept, pass];
         if (pass.flaky)
@@ -58,7 +65,15 @@ export const landingRules: Rules<Scene, Type> = {
         stage === 'commit'
           ? `The gate failed on ${shortSha(commit)}`
           : 'The gate passed on this work alone, but failed together with what has landed since, which is now merged into the worktree';
-      sendBack(scene, 'gate', lines(`${where}: ${outcome}.`, tail && quote(tail)));
+      sendBack(
+        scene,
+        'gate',
+        lines(
+          `${where}: ${outcome}.`,
+          tail && quote(tail),
+          tail && `Read the whole output with: org inspect ${member.name}`,
+        ),
+      );
     },
   },
 

@@ -6,7 +6,7 @@ import { post } from '../../mail/post.ts';
 import { exactUsd, formatUsd } from '../../text/units.ts';
 import { findMember } from '../tree.ts';
 import { mustAfford } from './hire.ts';
-import { mustBeBelow, mustBeOpen, type Rules, type Scene, unless } from './rule.ts';
+import { mustBeBelow, mustBeOpen, onlyByVersion, type Rules, type Scene, unless } from './rule.ts';
 
 export const moneyRules: Rules<Scene, 'spend.metered' | `budget.${'warned' | 'granted'}`> = {
   // A running total, so that a repeated or late reading does no harm and spend never falls.
@@ -29,7 +29,13 @@ export const moneyRules: Rules<Scene, 'spend.metered' | `budget.${'warned' | 'gr
   'budget.granted': {
     judge(scene, { by, usd }) {
       const manager = findMember(scene.objective, scene.member.manager);
-      return mustBeBelow(scene, by) ?? mustBeOpen(scene) ?? (manager && mustAfford(scene.objective, manager, usd));
+      const isOutsidePlan = scene.objective.plan && !manager;
+      return (
+        (isOutsidePlan ? onlyByVersion(scene.objective) : undefined) ??
+        mustBeBelow(scene, by) ??
+        mustBeOpen(scene) ??
+        (manager && mustAfford(scene.objective, manager, usd))
+      );
     },
     apply(scene, { by, usd }) {
       const { objective, member } = scene;

@@ -2,16 +2,17 @@ import { headroomUsd } from '../../budget/shares.ts';
 import type { ChartEvent } from '../../events/events.ts';
 import { PERSON } from '../../events/fields.ts';
 import { notify, post } from '../../mail/post.ts';
+import { findPull } from '../../publishing/pull.ts';
+import { startRound } from '../../publishing/rounds.ts';
 import { Refusal } from '../../refusal.ts';
-import { lines, quote } from '../../text/prose.ts';
-import { exactUsd, formatDuration, MINUTE } from '../../text/units.ts';
+import { exactUsd, formatDuration } from '../../text/units.ts';
 import type { Objective } from '../chart.ts';
 import { closeMember } from '../close.ts';
-import { newMember, unstarted } from '../create.ts';
-import { EXECUTIVE, executiveOf, findObjective, isLive, workBranch } from '../tree.ts';
-import { type ChartScene, type ObjectiveScene, type Rules, unless } from './rule.ts';
-
-const MAX_WRAP_UP_MS = 15 * MINUTE;
+import { newMember } from '../create.ts';
+import { deadlineOf, reopen } from '../reopen.ts';
+import { EXECUTIVE, executiveOf, findObjective, isLive, resultBranch } from '../tree.ts';
+import { adoptPlan } from './plan.ts';
+import { type ChartScene, type ObjectiveScene, onlyByVersion, type Rules, unless } from './rule.ts';
 
 export const chartRules: Rules<ChartScene, ChartEvent['type']> = {
   'supervisor.started': {
@@ -28,14 +29,22 @@ export const chartRules: Rules<ChartScene, ChartEvent['type']> = {
     },
   },
 
+  'github.limited': {
+    judge: ({ chart }, { until }) => unless(Date.parse(until) > chart.githubLimitedUntil),
+    apply({ chart }, { until }) {
+      chart.githubLimitedUntil = Date.parse(until);
+    },
+  },
+
   'request.refused': { apply() {} },
 
   'objective.started': {
     judge: ({ chart }, { objective }) => unless(!findObjective(chart, objective)),
-    apply({ chart, eventId, now }, event) {
+    apply(scene, event) {
+      const { chart, eventId, now } = scene;
       const { text, criteria, budgetUsd, reviewShare, base, policy } = event;
       const terms = { name: EXECUTIVE, manager: null, task: text, model: policy.models.executive };
-      chart.objectives.push({
+      const objective: Objective = {
         id: event.objective,
         text,
         changes: [],
@@ -58,7 +67,16 @@ export const chartRules: Rules<ChartScene, ChartEvent['type']> = {
         warnings: event.warnings,
         hires: 0,
         members: [newMember({ ...terms, criteria, budgetUsd, reviewShare }, eventId, now)],
-      });
+        plan: null,
+        isFollowingPlan: false,
+        deliveries: [],
+        destination: event.destination ?? null,
+        pulls: [],
+        round: null,
+        notified: [],
+      };
+      chart.objectives.push(objective);
+      if (event.plan) adoptPlan({ ...scene, objective }, event.plan);
     },
   },
 };
@@ -75,23 +93,27 @@ export const objectiveRules: Rules<ObjectiveScene, Type> = {
           `${objective.id} is still open. Add to it with: org tell ${executive.name} "…"`,
         );
       }
+      if (objective.plan && addedUsd > 0) return onlyByVersion(objective);
       if (headroomUsd(objective, { ...executive, budgetUsd: executive.budgetUsd + addedUsd }) > 0) return undefined;
-      return new Refusal('no-money', `${objective.id} has spent its budget. Add enough with --budget USD.`);
+      if (objective.plan) return onlyByVersion(objective);
+      return new Refusal(
+        'no-money',
+        `${objective.id} has spent its budget. Add enough with: org continue "…" --budget USD`,
+      );
     },
-    apply({ objective, now }, { text, criteria, addedUsd, deadline }) {
+    apply(scene, { text, criteria, addedUsd, deadline, pull: branch }) {
+      const { objective } = scene;
       const executive = executiveOf(objective);
-      Object.assign(executive, { handover: describeEarlierWork(objective), task: text, criteria }, unstarted(now));
       executive.budgetUsd = exactUsd(executive.budgetUsd + addedUsd);
-      Object.assign(objective, {
-        changes: [...objective.changes, text],
-        state: 'running',
-        stopReason: null,
-        endedAt: null,
-        clockFrom: now,
-        deadline: deadlineOf(deadline, now),
-        budgetUsd: exactUsd(objective.budgetUsd + addedUsd),
-        hires: 0,
-      } satisfies Partial<Objective>);
+      objective.budgetUsd = exactUsd(objective.budgetUsd + addedUsd);
+      objective.changes = [...objective.changes, text];
+      const pull = findPull(objective, branch ?? resultBranch(objective));
+      if (pull) pull.rounds = 0;
+      // Feedback that was left for the person goes with what the person now asks for.
+      if (pull && pull.waiting.items.length > 0) startRound(scene, pull, text);
+      else reopen(scene, { text, criteria, deadline });
+      executive.criteria = criteria;
+      objective.deadline = deadlineOf(deadline, scene.now);
     },
   },
 
@@ -152,23 +174,4 @@ export const objectiveRules: Rules<ObjectiveScene, Type> = {
 export function mustBeLive({ objective }: ObjectiveScene): Refusal | undefined {
   if (isLive(objective)) return undefined;
   return new Refusal('objective-ended', `${objective.id} has ended (${objective.state}). For more: org continue "…"`);
-}
-
-/** The last fifth of the time, at most a quarter of an hour, is for wrapping up. */
-function deadlineOf(deadline: string | null, now: number): Objective['deadline'] {
-  if (deadline === null) return null;
-  const at = Date.parse(deadline);
-  return { at, warnAt: at - Math.min(MAX_WRAP_UP_MS, (at - now) / 5), warned: false };
-}
-
-function describeEarlierWork(objective: Objective): string {
-  const { report } = executiveOf(objective);
-  const unfinished = objective.members.filter(
-    (member) => member.manager && member.workspace && !member.review && ['stopped', 'failed'].includes(member.phase),
-  );
-  return lines(
-    `This objective ended once (${objective.state}) and the person has asked for more. All that landed is in your worktree.`,
-    report && `The last report was:\n${quote(report.text)}`,
-    ...unfinished.map((member) => `${member.name} did not finish. Its work is on ${workBranch(objective, member)}.`),
-  );
 }

@@ -56,3 +56,10 @@ export function mustNotReview({ review }: Member): Refusal | undefined {
     `A reviewer only gives a verdict: org verdict accept|reject --commit ${review.commit}`,
   );
 }
+
+export function onlyByVersion({ id }: Objective): Refusal {
+  return new Refusal(
+    'outside-plan',
+    `${id} follows an approved plan, and only the person adds tasks, money or scope to it: by raising its "version" and running org start --plan again.`,
+  );
+}

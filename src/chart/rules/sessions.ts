@@ -1,9 +1,10 @@
+import { clashAtStart } from '../../claims/claims.ts';
 import { raiseTrouble } from '../../ladder/trouble.ts';
 import { askToCarryOn, cancelOffers, notify } from '../../mail/post.ts';
 import { listSome } from '../../text/prose.ts';
 import { SECOND } from '../../text/units.ts';
 import { voidAttempt } from '../attempt.ts';
-import { isOpen } from '../tree.ts';
+import { isOpen, taskOf } from '../tree.ts';
 import { type Rules, type Scene, unless } from './rule.ts';
 import { endTurn } from './turns.ts';
 
@@ -18,8 +19,10 @@ type Type =
 
 export const sessionRules: Rules<Scene, Type> = {
   'launch.requested': {
-    judge: ({ objective, member }) => unless(member.phase === 'queued' && objective.state === 'running'),
-    apply({ member, now }) {
+    judge: ({ objective, member }) =>
+      unless(member.phase === 'queued' && objective.state === 'running' && !clashAtStart(objective, member)),
+    apply({ objective, member, now }) {
+      if (taskOf(objective, member) && !member.predecessor) member.claims = member.scope;
       member.phase = 'starting';
       member.launch = { at: now, handle: null };
       member.retryAt = null;

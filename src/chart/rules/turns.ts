@@ -7,7 +7,7 @@ import { MINUTE, SECOND } from '../../text/units.ts';
 import { hasMailToRead, isTeamMoving } from '../activity.ts';
 import { startAttempt, voidAttempt } from '../attempt.ts';
 import { closeMember, tellManager } from '../close.ts';
-import { isOpen } from '../tree.ts';
+import { isOpen, isUmpire } from '../tree.ts';
 import { mustBeOpen, type Rules, type Scene } from './rule.ts';
 
 /** The wait before each retry. The harness has already retried for minutes by itself. */
@@ -144,7 +144,7 @@ export function settleClaim(scene: Scene): void {
   if (claim === 'failed') {
     closeMember(scene, 'failed');
     tellManager(scene, 'has failed', quote(report.text));
-  } else if (!member.mail.some((mail) => mail.kind === 'message')) {
+  } else if (!isUmpire(scene.objective, member) && !member.mail.some((mail) => mail.kind === 'message')) {
     // An unread message may change the task, so it is read first and the member reports again.
     startAttempt(scene, 'finish', report.text);
   }

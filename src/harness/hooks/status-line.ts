@@ -20,6 +20,7 @@ export const onStatusLine: Handler<v.InferOutput<typeof Status>> = {
       ['seven-day', limits?.seven_day],
     ] as const) {
       if (!window || window.used_percentage < max || window.resets_at * SECOND <= Date.now()) continue;
+      if (now.is === 'open' && window.resets_at * SECOND <= now.waivedUntil) continue;
       const reason = `${Math.round(window.used_percentage)}% of the ${name} quota is used, and --max-usage is ${max}%`;
       const resetsAt = iso(window.resets_at * SECOND);
       openMachineJournal(objective.home).attempt({

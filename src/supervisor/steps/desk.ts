@@ -1,10 +1,11 @@
 // A member's worktree, as the steps need it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findMember, resultBranch, workBranch } from '../../chart/tree.ts';
+import { findMember, landingBranch, workBranch } from '../../chart/tree.ts';
 import { personalEnv } from '../../harness/environment.ts';
 import { memberFolder, worktreeOf } from '../../journal/places.ts';
 import { Refusal } from '../../refusal.ts';
+import { inert } from '../../text/markdown.ts';
 import { oneLine } from '../../text/prose.ts';
 import { type Furnishing, furnish } from '../../workspace/furnish.ts';
 import { resolveCommit, tipOf } from '../../workspace/git.ts';
@@ -20,7 +21,7 @@ export function furnishing({ root, seat, signal }: Job, port: number | undefined
 }
 
 export function resultTip({ root, seat }: Job): Promise<string> {
-  return tipOf(root, resultBranch(seat.objective));
+  return tipOf(root, landingBranch(seat.objective));
 }
 
 /** Makes the worktree, or makes it again from the member's branch if it has been deleted. */
@@ -68,9 +69,9 @@ export async function saveDesk(job: Job, message = `${job.seat.member.name}: wor
 /** Saves the member's edits and merges the result in. Returns the files left in conflict. */
 export async function catchUp(job: Job, message?: string): Promise<string[]> {
   await saveDesk(job, message);
-  return mergeInto(worktreeOf(job.root, job.seat), resultBranch(job.seat.objective));
+  return mergeInto(worktreeOf(job.root, job.seat), landingBranch(job.seat.objective));
 }
 
 export function commitMessage({ seat: { member } }: Job): string {
-  return `${member.name}: ${oneLine(member.task, 70 - member.name.length)}`;
+  return `${member.name}: ${inert(oneLine(member.task, 70 - member.name.length))}`;
 }

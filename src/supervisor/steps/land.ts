@@ -1,4 +1,4 @@
-import { resultBranch } from '../../chart/tree.ts';
+import { landingBranch } from '../../chart/tree.ts';
 import { messageOf } from '../../refusal.ts';
 import { git, isAncestor } from '../../workspace/git.ts';
 import { mergeCommits } from '../../workspace/merge.ts';
@@ -29,7 +29,7 @@ export async function move(job: Job): Promise<void> {
   const { root, seat, record } = job;
   const { landing } = seat.objective;
   if (!landing) return;
-  const branch = resultBranch(seat.objective);
+  const branch = landingBranch(seat.objective);
   try {
     const tip = await resultTip(job);
     if (!(await isAncestor(root, landing.commit, tip))) {

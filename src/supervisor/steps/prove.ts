@@ -1,11 +1,11 @@
 import type { Attempt, Work } from '../../chart/chart.ts';
-import { resultBranch, teamOf } from '../../chart/tree.ts';
+import { teamOf } from '../../chart/tree.ts';
 import { strayFiles } from '../../claims/claims.ts';
 import { gateCheckout } from '../../journal/places.ts';
 import { flagsOn } from '../../proof/flags.ts';
 import { tryCommit } from '../../proof/gate.ts';
 import { bullets, listSome, shortSha } from '../../text/prose.ts';
-import { changedFiles, git, gitList, treeOf } from '../../workspace/git.ts';
+import { changedFiles, git, gitList, isAncestor, treeOf } from '../../workspace/git.ts';
 import { unresolvedFiles } from '../../workspace/merge.ts';
 import { freePort } from '../../workspace/port.ts';
 import type { Job } from '../office.ts';
@@ -31,7 +31,7 @@ export async function commit(job: Job): Promise<void> {
   const base = await git(root, ['merge-base', commit, await resultTip(job)]);
   const files = await changedFiles(root, base, commit);
 
-  const unresolved = files.length > 0 ? await unresolvedFiles(root, commit, resultBranch(objective)) : [];
+  const unresolved = files.length > 0 ? await unresolvedFiles(root, commit, `org/${objective.id}/`) : [];
   if (unresolved.length > 0)
     return sendBack('conflict', `There are still conflict markers in: ${listSome(unresolved, 20)}.`);
   const objection = (await objectionToSecrets(job, base, commit)) ?? objectionToStrays(job, base, files);
@@ -44,9 +44,15 @@ export async function commit(job: Job): Promise<void> {
     commit,
     tree: await treeOf(root, commit),
     base,
-    changedFiles: files.length,
+    changedFiles: files.length || Number(await lacksIncoming(job, base)),
     flags,
   });
+}
+
+/** A merge of commits from GitHub has to land even if it changes no file, or the pull request would still lack them. */
+async function lacksIncoming({ root, seat: { objective, member } }: Job, tip: string): Promise<boolean> {
+  const incoming = member.manager === null ? (objective.round?.incoming ?? []) : [];
+  return (await Promise.all(incoming.map((branch) => isAncestor(root, branch, tip)))).includes(false);
 }
 
 export function describeConflict(files: string[]): string {

@@ -1,6 +1,6 @@
 // The steps for a member that is not going on, for now or for good.
 import { isExhausted, spentUsd } from '../../budget/shares.ts';
-import { isOutstanding } from '../../chart/tree.ts';
+import { isAtWork, isSideDesk } from '../../chart/tree.ts';
 import { meter } from '../../harness/meter.ts';
 import { recapOf } from '../../harness/recap.ts';
 import { findSessions, removeSession, stopSession } from '../../harness/sessions.ts';
@@ -56,10 +56,10 @@ export async function retire(job: Job): Promise<void> {
   }
   record(await meter(root, seat));
   const commit = await save();
-  if (member.review) await removeWorktree(root, worktree);
+  if (member.review || isSideDesk(member)) await removeWorktree(root, worktree);
 
   const others = objective.members.filter((other) => other !== member);
-  if (!isOutstanding({ ...objective, members: others })) {
+  if (!isAtWork({ ...objective, members: others })) {
     for (let slot = 0; slot < objective.policy.verify.concurrency; slot++) {
       if (isWorktree(gateCheckout(root, objective, slot)))
         await removeWorktree(root, gateCheckout(root, objective, slot));

@@ -1,0 +1,32 @@
+import { isLive } from '../src/chart/tree.ts';
+import { objectiveNamed, openCaller } from '../src/commands/caller.ts';
+import { settle } from '../src/commands/steer.ts';
+import { lines } from '../src/text/prose.ts';
+import { describePull, pullStatus } from '../src/views/pulls.ts';
+import { defineCommand, EXIT } from './support/command.ts';
+
+export const pr = defineCommand({
+  usage: 'pr [objective]',
+  summary: 'Publish the result as a pull request, and look after its feedback',
+  examples: ['org pr'],
+  personOnly: true,
+  options: {},
+  async run([id]) {
+    const caller = await openCaller();
+    const objective = objectiveNamed(caller, id);
+    const { requestPublishing } = await import('../src/commands/publish.ts');
+    const notes = await requestPublishing(caller, objective);
+    if (!isLive(objective)) await settle(caller, objective);
+    const pulls = objective.pulls.map((pull) => pullStatus(caller.journal.state, pull, Date.now()));
+    const isBehind = !isLive(objective) && pulls.some(({ state }) => state === 'due' || state === 'parked');
+    return {
+      text: lines(
+        ...notes,
+        ...pulls.map(describePull),
+        isLive(objective) && `${objective.id} is still open, and will be published when it is done.`,
+      ),
+      json: { pullRequests: pulls.flatMap(({ url }) => url ?? []), pulls },
+      code: isBehind ? EXIT.refused : EXIT.ok,
+    };
+  },
+});

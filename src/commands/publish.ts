@@ -1,0 +1,114 @@
+import * as v from 'valibot';
+import type { Objective } from '../chart/chart.ts';
+import { isLive } from '../chart/tree.ts';
+import { loadConfig } from '../config/load.ts';
+import { iso } from '../events/fields.ts';
+import type { Destination } from '../events/publishing.ts';
+import { apiUrl, fetchBranch, findRepositoryName, findToken, push, type Remote } from '../github/access.ts';
+import { GitHub, GitHubError, limitError } from '../github/client.ts';
+import { readIssue } from '../github/issue.ts';
+import { createJournal } from '../journal/open.ts';
+import { Refusal } from '../refusal.ts';
+import { plural } from '../text/units.ts';
+import { hasNewWork } from '../views/state.ts';
+import { git } from '../workspace/git.ts';
+import { type Caller, request } from './caller.ts';
+import type { Base } from './preflight.ts';
+
+const RepositoryInfo = v.object({
+  default_branch: v.string(),
+  permissions: v.optional(v.object({ push: v.boolean() })),
+});
+
+export interface Arrangement {
+  destination: Destination;
+  notes: string[];
+  /** The issue as an objective, if one was named. */
+  issueText?: string;
+}
+
+/** Finds a missing token, remote or push right now, and not in the morning. An outage alone stops nothing. */
+export async function arrangePublishing(
+  caller: Caller,
+  base: Base,
+  mode: Destination['mode'],
+  issueNumber?: number,
+): Promise<Arrangement> {
+  const { root, checkout, journal } = caller;
+  const api = apiUrl();
+  const repository = await findRepositoryName(root, loadConfig(checkout).github.repository);
+  const remote = { root, api, token: await findToken(root, api) };
+  const github = new GitHub({ api, repository }, remote.token);
+  const place = { api, repository, mode, issue: null };
+
+  let trunk: string;
+  try {
+    if (Date.now() < journal.state.githubLimitedUntil) throw limitError(403, journal.state.githubLimitedUntil);
+    const { default_branch, permissions } = await github.get('', RepositoryInfo);
+    if (permissions?.push === false)
+      throw new Refusal('no-push-right', `This token may not push to ${repository}. Use one with write access.`);
+    trunk = default_branch;
+  } catch (error) {
+    if (!(error instanceof GitHubError)) throw error;
+    if (error.isLasting)
+      throw new Refusal('no-access', `${error.message}\nCheck the token, and that it has access to ${repository}.`);
+    if (error.limitedUntil) {
+      createJournal(root);
+      journal.attempt({ type: 'github.limited', until: iso(error.limitedUntil) });
+    }
+    if (issueNumber !== undefined || !base.branch) throw new Refusal('github', `${error.message} Try again later.`);
+    return {
+      destination: { ...place, base: base.branch },
+      notes: [`${error.message} Your access is unchecked, and publishing will be tried later.`],
+    };
+  }
+
+  await push(remote, base.commit, 'org/push-check', ['--dry-run']);
+  const target = await chooseBase(remote, base, trunk);
+  if (issueNumber === undefined) return { destination: { ...place, base: target.branch }, notes: target.notes };
+  const { title, text } = await readIssue(github, issueNumber);
+  return {
+    destination: { ...place, base: target.branch, issue: { number: issueNumber, title } },
+    notes: target.notes,
+    issueText: text,
+  };
+}
+
+/** The branch that the work started from, if origin has it, else the default branch. */
+async function chooseBase(remote: Remote, base: Base, trunk: string): Promise<{ branch: string; notes: string[] }> {
+  const copy = `refs/org/base-${process.pid}`;
+  for (const branch of new Set([base.branch ?? trunk, trunk])) {
+    if (!(await fetchBranch(remote, branch, copy))) continue;
+    const unpushed = Number(await git(remote.root, ['rev-list', '--count', `${copy}..${base.commit}`]));
+    await git(remote.root, ['update-ref', '-d', copy]);
+    return {
+      branch,
+      notes:
+        unpushed > 0
+          ? [`The pull request will also hold ${plural(unpushed, 'commit')} of yours that origin's ${branch} lacks.`]
+          : [],
+    };
+  }
+  throw new Refusal(
+    'no-base',
+    `origin has no branch ${trunk} to base a pull request on. Push it first: git push origin ${trunk}`,
+  );
+}
+
+/** `org pr`. For an open objective it takes effect when that ends. */
+export async function requestPublishing(caller: Caller, objective: Objective): Promise<string[]> {
+  if (!isLive(objective) && !hasNewWork(objective)) {
+    throw new Refusal(
+      'nothing-landed',
+      `Nothing has landed in ${objective.id}, so there is nothing to publish. See \`org result\`.`,
+    );
+  }
+  const known = objective.destination;
+  const { destination, notes } = known
+    ? { destination: { ...known, api: apiUrl() }, notes: [] }
+    : await arrangePublishing(caller, objective.base, 'one');
+  // A supervisor that had no token has left by now, and this starts one that has.
+  await findToken(caller.root, destination.api);
+  request(caller, { type: 'publishing.requested', objective: objective.id, destination });
+  return notes;
+}

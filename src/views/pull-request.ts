@@ -1,0 +1,94 @@
+// A pull request's title and body.
+import { spentUsd, totalUsd } from '../budget/shares.ts';
+import { passOn } from '../chart/attempt.ts';
+import type { Member, Objective } from '../chart/chart.ts';
+import { descendantsOf, executiveOf, holderOf, taskHolders } from '../chart/tree.ts';
+import type { Pull } from '../publishing/pull.ts';
+import { codeBlock, codeList, codeSpan, headed, inert } from '../text/markdown.ts';
+import { clip, lines, oneLine, paragraphs, present, shortSha } from '../text/prose.ts';
+import { formatUsd } from '../text/units.ts';
+import { warningsOf } from './status.ts';
+
+/** Each part is cut to this, which keeps the whole under GitHub's 65,536 characters. */
+const PART = 9000;
+const MOST_WARNINGS = 20;
+
+export interface PullText {
+  title: string;
+  body: string;
+  draft: boolean;
+}
+
+export function pullText(objective: Objective, pull: Pull): PullText {
+  const { destination, policy, members } = objective;
+  const author = (pull.task && holderOf(objective, pull.task)) || executiveOf(objective);
+  const involved = pull.task ? [author, ...descendantsOf(objective, author)] : members;
+  const authors = !pull.task && objective.plan ? taskHolders(objective) : [author];
+  const pass = passOn(objective, pull.head.tree);
+  const doubt = doubtOf(objective, pull);
+  const warnings = [
+    ...involved.flatMap((member) => warningsOf(member).map((text) => `${member.name}: ${text}`)),
+    ...objective.warnings,
+  ];
+  const costUsd = pull.task ? spentUsd(objective, author) : totalUsd(members);
+  const commit = shortSha(pull.head.commit);
+
+  const story = paragraphs(
+    doubt ? `**Unproven:** ${doubt}.` : `**Verified:** ${codeSpan(policy.verify.command ?? '')} passed on ${commit}.`,
+    headed('Look at these first', codeList(warnings.slice(0, MOST_WARNINGS).map((text) => clip(text, 400)))),
+    headed(
+      pull.task ? 'Task' : 'Objective',
+      block(pull.task ? author.task : lines(objective.text, ...objective.changes)),
+    ),
+    headed(
+      "The author's report",
+      block(
+        paragraphs(
+          ...authors.map(
+            ({ name, report }) => report && (authors.length > 1 ? `${name}: ${report.text}` : report.text),
+          ),
+        ),
+      ),
+    ),
+    headed('Review', policy.review.enabled ? block(paragraphs(...authors.map(describeVerdict))) : 'Review was off.'),
+    headed('Gate', pass?.summary && block(pass.summary)),
+    `Cost: about ${formatUsd(costUsd)} at list price. Written by models, run by \`org\`.`,
+  );
+  const subject = destination?.issue?.title ?? (pull.task ? `${pull.task}: ${author.task}` : objective.text);
+  return {
+    title: inert(`${doubt ? '[unproven] ' : ''}${oneLine(subject.trim().split('\n')[0] ?? '', 100)}`),
+    body: paragraphs(inert(story), destination?.issue && `Closes #${destination.issue.number}`),
+    draft: doubt !== undefined,
+  };
+}
+
+export function replyText(pull: Pull): string {
+  return inert(
+    paragraphs(
+      `The feedback was taken up, and the branch is now at ${shortSha(pull.head.commit)}.`,
+      block(pull.reply?.text ?? ''),
+    ),
+  );
+}
+
+function doubtOf(objective: Objective, { task, head }: Pull): string | undefined {
+  if (!objective.policy.verify.command) return 'there was no gate, so nothing has tested this commit';
+  if (!passOn(objective, head.tree)) return 'the gate has not passed this commit';
+  return task === null && objective.state !== 'done'
+    ? `the objective ended ${objective.state}, so this is only the part that landed`
+    : undefined;
+}
+
+function describeVerdict({ name, lastVerdict: verdict }: Member): string {
+  if (!verdict) return `${name} was not reviewed itself.`;
+  const points = present([
+    ...verdict.passed.map((check) => `passed: ${check}`),
+    ...verdict.failed.map((check) => `failed: ${check}`),
+    ...verdict.findings,
+  ]);
+  return lines(`${verdict.reviewer} ${verdict.verdict}ed ${shortSha(verdict.commit)}`, ...points);
+}
+
+function block(text: string): string | false {
+  return text.trim() !== '' && codeBlock(clip(text.replace(/`{20,}/g, '…'), PART));
+}

@@ -1,0 +1,32 @@
+import type { Chart } from '../chart/chart.ts';
+import { iso } from '../events/fields.ts';
+import type { Pull } from '../publishing/pull.ts';
+import { oneLine } from '../text/prose.ts';
+
+export interface PullStatus {
+  branch: string;
+  task: string | null;
+  url: string | null;
+  commit: string;
+  state: Pull['state'];
+  /** Why GitHub is behind, if it is. */
+  problem: string | null;
+}
+
+export function pullStatus(
+  { githubLimitedUntil }: Chart,
+  { branch, task, published, head, state, lastFailure }: Pull,
+  now: number,
+): PullStatus {
+  const isLimited = state === 'due' && now < githubLimitedUntil;
+  const problem = isLimited ? `GitHub's rate limit, until ${iso(githubLimitedUntil)}` : lastFailure;
+  return { branch, task, url: published?.url ?? null, commit: head.commit, state, problem };
+}
+
+export function describePull({ branch, url, state, problem }: PullStatus): string {
+  const why = problem ? ` (${oneLine(problem, 300)})` : '';
+  if (state === 'due')
+    return `${url ?? branch} is not yet published${why}. The work is safe on its branch; org keeps trying, and \`org pr\` tries now.`;
+  if (state === 'parked') return `${url ?? branch} is not being published or watched${why}. To go on: org pr`;
+  return state === 'open' ? `${url}` : `${url} (${state})`;
+}
