@@ -1,0 +1,94 @@
+// What must hold all night. Each check works from the modelled world and the events, not from the code that it checks.
+import assert from 'node:assert/strict';
+import { needsOf } from '../../src/views/needs.ts';
+import { proofOf } from '../../src/views/state.ts';
+
+const isOpen = ({ phase }) => ['queued', 'starting', 'working'].includes(phase);
+const childrenOf = (night, name) => night.objective.members.filter(({ manager }) => manager === name);
+const spentBelow = (night, name) =>
+  childrenOf(night, name).reduce((sum, child) => sum + spentBelow(night, child.name), night.billed.get(name) ?? 0);
+
+function availableTo(night, { name, budgetUsd }) {
+  const costOf = (hire) => Math.max(isOpen(hire) ? hire.budgetUsd : 0, spentBelow(night, hire.name));
+  return childrenOf(night, name).reduce((left, hire) => left - costOf(hire), budgetUsd - (night.billed.get(name) ?? 0));
+}
+
+export function checkRequest(night, { name, access }, isFirst: boolean) {
+  night.requests++;
+  assert(isOpen(night.member(name)), `${name} sent a request after it had ended`);
+  assert(availableTo(night, night.member(name)) > -1e-9, `money: ${name} sent a request with nothing left`);
+  const isPaused = access.is === 'closed' || night.objective.state === 'paused';
+  assert(isFirst || !isPaused, `${name} sent a request during a pause`);
+}
+
+export function checkLaunch(night, member) {
+  const rival = [...night.sessions.values()].find(
+    ({ name, isAlive }) => isAlive && night.member(name).desk === member.desk,
+  );
+  assert(!rival, `twice: ${member.name} was launched while ${rival?.name} was alive in its worktree`);
+}
+
+export function checkLanding(night, { member, attempt, onto, tree }) {
+  const { verify, review } = night.objective.policy;
+  const accepted = (type) => night.accepted.filter((event) => event.type === type);
+  assert.equal(night.git.result, onto, 'two landings overlapped');
+  assert(
+    !verify.command || accepted('gate.ran').some((run) => run.passed && run.tree === tree),
+    `proof: ${member} landed with no recorded pass`,
+  );
+  const { commit } = accepted('work.committed').findLast((event) => event.attempt === attempt);
+  const isAccepted = accepted('verdict.given').some((event) => event.verdict === 'accept' && event.commit === commit);
+  assert(!review.enabled || isAccepted, `proof: ${member} landed with no verdict on its commit`);
+}
+
+/** After each event that took effect. */
+export function checkEvent(night, event) {
+  if (event.type === 'member.hired' || event.type === 'budget.granted') {
+    const manager = night.member(night.member(event.member).manager);
+    const keptUsd = manager?.manager === null && night.objective.plan ? 0 : manager?.budgetUsd * 0.1;
+    assert(!manager || availableTo(night, manager) >= keptUsd - 1e-6, `money: ${event.type} overdrew ${manager?.name}`);
+  }
+  for (const id of event.type === 'mail.delivered' ? event.mail : []) {
+    assert(!night.delivered.has(`${event.member} ${id}`), `twice: ${event.member} was handed ${id} again`);
+    night.delivered.add(`${event.member} ${id}`);
+  }
+}
+
+/** After each step of the night. */
+export function checkChart(night) {
+  const { objective, chart } = night;
+  for (const member of objective.members) {
+    const { name, manager, trouble, tries, ownUsd } = member;
+    assert(Math.abs(ownUsd - (night.billed.get(name) ?? 0)) < 1e-6, `money: ${name}'s spend is not what was served`);
+    if (!isOpen(member)) continue;
+    assert(manager === null || isOpen(night.member(manager)), `${name} is open under an ended manager`);
+    assert(!trouble || trouble.needId || isOpen(night.member(trouble.owner)), `stuck: ${name}'s trouble has no owner`);
+    assert(
+      Object.values(tries).every((count) => count <= 12),
+      `${name}'s retries are unbounded`,
+    );
+  }
+  const gates = [...night.jobs.values()].filter(({ step }) => step === 'gate').length;
+  assert(gates <= objective.policy.verify.concurrency, 'too many gates at once');
+  assert(!needsOf(chart).some(({ text }) => text.includes('account-limit')), 'a usage limit reached the person');
+  if (proofOf(objective) !== 'verified') return;
+  const hasPass = night.accepted.some(
+    ({ type, passed, tree }) => type === 'gate.ran' && passed && tree === night.git.result,
+  );
+  assert(hasPass, 'proof: verified with no pass on the tip');
+}
+
+export function checkNoMailLost(night) {
+  const sent = night.accepted.filter(({ type }) => type === 'mail.sent');
+  const isKept = ({ id }) =>
+    night.objective.members.some(
+      ({ name, mail }) => night.delivered.has(`${name} ${id}`) || mail.some((item) => item.id === id),
+    );
+  const hasEnded = ({ member }) =>
+    !isOpen(night.member(member)) || night.accepted.some(({ type }) => type.endsWith('.continued'));
+  assert.deepEqual(
+    sent.filter((mail) => !isKept(mail) && !hasEnded(mail)),
+    [],
+    'mail was lost',
+  );
+}

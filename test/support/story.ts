@@ -1,0 +1,155 @@
+// The pure core with a clock that a test moves: events go in, and the chart and what is due come out.
+import { emptyMachine, evolveMachine } from '../../src/account/machine.ts';
+import { emptyChart } from '../../src/chart/create.ts';
+import { evolve } from '../../src/chart/fold.ts';
+import { findMember } from '../../src/chart/tree.ts';
+import { type OrgEvent, parseEvent } from '../../src/events/events.ts';
+import { decide } from '../../src/schedule/decide.ts';
+import { stateOf } from '../../src/views/state.ts';
+
+export const POLICY = {
+  models: { executive: 'opus', member: 'sonnet', reviewer: 'sonnet' },
+  limits: { running: 6, members: 40, depth: 4 },
+  ladder: { quietMs: 300_000, graceMs: 120_000 },
+  permissions: { mode: 'acceptEdits', allow: [] },
+  workspace: { setup: null, copy: [] },
+  verify: { command: null, timeoutMs: 600_000, attempts: 3, flakyRetries: 0, concurrency: 2 },
+  review: { enabled: false, rounds: 3 },
+  prices: {},
+  maxUsagePercent: null,
+};
+
+export class Story {
+  now = Date.parse('2026-01-01T22:00:00Z');
+  awakeSince = this.now;
+  chart = emptyChart();
+  machine = emptyMachine();
+  events: OrgEvent[] = [];
+
+  constructor({ policy = {}, ...start } = {}) {
+    this.must({
+      type: 'objective.started',
+      text: 'Build it',
+      criteria: [],
+      budgetUsd: 10,
+      reviewShare: 0,
+      base: { commit: 'base', tree: '', branch: 'main', gate: 'none' },
+      policy: { ...POLICY, ...policy },
+      checkout: '/project',
+      home: '/home',
+      account: 'account',
+      deadline: null,
+      warnings: [],
+      ...start,
+    });
+  }
+
+  get objective() {
+    return this.chart.objectives[0];
+  }
+
+  member = (name: string) => findMember(this.objective, name);
+  seat = (name: string) => ({ objective: this.objective, member: this.member(name) });
+  state = (name: string) => stateOf(this.seat(name));
+
+  stamp(draft) {
+    return { v: 1, id: `e${this.events.length}`, at: new Date(this.now).toISOString(), ...draft };
+  }
+
+  /** Appends an event, and returns the refusal if it has no effect. */
+  add(draft) {
+    const event = parseEvent(this.stamp({ objective: 'job', ...draft }));
+    if (!event) throw new Error(`Not a valid event: ${JSON.stringify(draft)}`);
+    this.events.push(event);
+    return evolve(this.chart, event);
+  }
+
+  must(draft) {
+    const refusal = this.add(draft);
+    if (refusal) throw refusal;
+  }
+
+  addToMachine(draft) {
+    return evolveMachine(this.machine, this.stamp({ account: 'account', ...draft }));
+  }
+
+  due(observations = {}) {
+    const { machine, awakeSince } = this;
+    const seen = { repository: '/project', machine, awakeSince, running: new Map(), lost: new Set(), ...observations };
+    return decide(this.chart, seen, this.now);
+  }
+
+  /** What is due, as `what member`. */
+  dueWords = () =>
+    this.due().map((action) =>
+      action.do === 'step'
+        ? `${action.step} ${action.member}`
+        : `${action.event.type} ${action.event.member ?? ''}`.trim(),
+    );
+
+  /** Moves the clock on, and journals every decision that needs no effect. */
+  pass(ms: number) {
+    this.now += ms;
+    for (const action of this.due()) if (action.do === 'record') this.add(action.event);
+  }
+
+  hire(member: string, manager: string, terms = {}) {
+    const defaults = {
+      task: `Do ${member}`,
+      criteria: [],
+      model: 'sonnet',
+      budgetUsd: 1,
+      reviewShare: 0,
+      paths: [],
+      after: [],
+    };
+    return this.add({ type: 'member.hired', member, manager, by: manager, ...defaults, ...terms });
+  }
+
+  /** From queued to the middle of its first turn. */
+  launch(...names: string[]) {
+    for (const member of names) {
+      this.add({ type: 'launch.requested', member });
+      this.must({ type: 'workspace.prepared', member, port: 20000, tip: this.objective.tip.commit });
+      this.must({ type: 'session.started', member, session: member, pid: 1, transcript: member, cause: 'launch' });
+      this.must({ type: 'turn.started', member });
+    }
+  }
+
+  rest = (member: string) => this.must({ type: 'turn.ended', member, lastMessage: 'Waiting.', backgroundTasks: 0 });
+  report = (member: string, kind: string, text = kind) =>
+    this.add({ type: 'member.reported', member, kind, text, by: 'member' });
+  spend = (member: string, usd: number) => this.add({ type: 'spend.metered', member, usd, rows: [] });
+  tell = (from: string, member: string, text = 'Hello', ask = false) =>
+    this.add({ type: 'mail.sent', from, member, text, ask, answers: null });
+
+  /** A turn that reads all of its mail. */
+  wake(member: string) {
+    this.must({ type: 'turn.started', member });
+    this.must({ type: 'mail.delivered', member, mail: this.member(member).mail.map(({ id }) => id) });
+  }
+
+  /** Reports done, and lands a change, where there is no gate or review. */
+  finish(member: string) {
+    this.report(member, 'done', `${member} is finished`);
+    this.rest(member);
+    const attempt = this.member(member).attempt.id;
+    const made = { commit: `commit${this.events.length}`, tree: `tree${this.events.length}` };
+    const onto = this.objective.tip.commit;
+    this.must({ type: 'work.committed', member, attempt, ...made, base: onto, changedFiles: 1, flags: [] });
+    this.must({ type: 'work.merged', member, attempt, ...made, onto });
+    this.must({ type: 'landing.started', member, attempt });
+    this.must({ type: 'work.landed', member, commit: made.commit });
+    this.must({ type: 'member.retired', member, commit: made.commit });
+  }
+}
+
+/** An Executive that has hired these, who are all in their first turn, and has ended its own. */
+export function team(names: string[], start = {}) {
+  const story = new Story(start);
+  story.launch('exec');
+  for (const name of names) story.hire(name, 'exec');
+  story.launch(...names);
+  story.rest('exec');
+  return story;
+}
