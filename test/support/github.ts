@@ -1,0 +1,137 @@
+// A GitHub on loopback, over a real bare repository. It has the routes that `org` uses, with paging and ETags.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
+import { createWorld } from './world.ts';
+
+export const TOKEN = 'ghp_made_up_for_a_test_0001';
+/** Small, so that every list of any length has a second page. */
+const PAGE = 2;
+
+type Answer = [status: number, body?: unknown, headers?: object] | 'hang up';
+
+export async function createGitHubWorld(setting: Parameters<typeof createWorld>[0] = {}) {
+  const hub = {
+    pulls: [],
+    calls: [],
+    issues: {},
+    comments: {},
+    /** By commit. */
+    checks: {},
+    statuses: {},
+    logs: {},
+    writers: ['maintainer'],
+    canPush: true,
+    /** May answer a call in GitHub's place. `usual` does what GitHub would have. */
+    intercept: (_call, _usual: () => Answer): Answer | undefined => undefined,
+    git: (...args: string[]) =>
+      execFileSync('git', ['--git-dir', remote, ...args], { encoding: 'utf8', env: world.env }).trim(),
+  };
+
+  function shown({ reviews, reviewComments, ...pull }) {
+    const sha = pull.sha ?? hub.git('rev-parse', pull.head.ref);
+    return { ...pull, head: { ...pull.head, sha }, mergeable: canMerge(pull.base.ref, sha) };
+  }
+
+  function canMerge(base: string, head: string) {
+    try {
+      return Boolean(hub.git('merge-tree', '--write-tree', base, head));
+    } catch {
+      return false;
+    }
+  }
+
+  function create({ head, base, ...rest }): Answer {
+    if (hub.pulls.some((pull) => pull.head.ref === head && pull.state === 'open'))
+      return [422, { message: 'A pull request already exists' }];
+    const number = hub.pulls.length + 1;
+    const fields = { number, html_url: `https://github.test/acme/shop/pull/${number}`, state: 'open', merged: false };
+    hub.pulls.push({ ...rest, ...fields, head: { ref: head }, base: { ref: base }, reviews: [], reviewComments: [] });
+    return [201, shown(hub.pulls.at(-1))];
+  }
+
+  function route({ method, url, body }): Answer {
+    const [kind, id, part] = url.pathname.replace('/api/v3/repos/acme/shop', '').split('/').slice(1);
+    const paged = (items, wrap = (page) => page): Answer => {
+      const page = Number(url.searchParams.get('page') ?? 1);
+      const next = new URL(url);
+      next.searchParams.set('page', String(page + 1));
+      return [
+        200,
+        wrap(items.slice((page - 1) * PAGE, page * PAGE)),
+        items.length > page * PAGE ? { link: `<${next}>; rel="next"` } : {},
+      ];
+    };
+    const pull = kind === 'pulls' && hub.pulls[id - 1];
+    if (!kind) return [200, { default_branch: 'main', permissions: { push: hub.canPush } }];
+    if (kind === 'pulls' && !id) {
+      return method === 'POST'
+        ? create(body)
+        : paged(hub.pulls.filter(({ head }) => `acme:${head.ref}` === url.searchParams.get('head')).map(shown));
+    }
+    if (pull)
+      return part
+        ? paged(part === 'reviews' ? pull.reviews : pull.reviewComments)
+        : [200, shown(Object.assign(pull, body))];
+    if (part === 'check-runs') return paged(hub.checks[id] ?? [], (check_runs) => ({ check_runs }));
+    if (part === 'status') return paged(hub.statuses[id] ?? [], (statuses) => ({ statuses }));
+    if (kind === 'actions' && hub.logs[part])
+      return [302, '', { location: `/api/v3/repos/acme/shop/download/${part}` }];
+    if (kind === 'download') return [200, hub.logs[id], { 'content-type': 'text/plain' }];
+    if (kind === 'collaborators') return [200, { permission: hub.writers.includes(id) ? 'write' : 'read' }];
+    if (kind === 'issues' && part) {
+      hub.comments[id] = [...(hub.comments[id] ?? []), ...(method === 'POST' ? [body] : [])];
+      return method === 'POST' ? [201, body] : paged(hub.comments[id]);
+    }
+    return kind === 'issues' && hub.issues[id] ? [200, hub.issues[id]] : [404, { message: 'Not Found' }];
+  }
+
+  const server = createServer(async (request, response) => {
+    const url = new URL(request.url, `http://${request.headers.host}`);
+    const call = {
+      at: Date.now(),
+      method: request.method,
+      url,
+      body: JSON.parse((await text(request)) || '{}'),
+      status: 0,
+    };
+    hub.calls.push(call);
+    const usual = (): Answer =>
+      request.headers.authorization === `Bearer ${TOKEN}` ? route(call) : [401, { message: 'Bad credentials' }];
+    const answer = hub.intercept(call, usual) ?? usual();
+    if (answer === 'hang up') return request.socket.destroy();
+    const [status, body, headers] = answer;
+    const content = typeof body === 'string' ? body : JSON.stringify(body);
+    const etag = `"${createHash('sha1').update(content).digest('hex')}"`;
+    call.status = status === 200 && request.headers['if-none-match'] === etag && !headers?.link ? 304 : status;
+    return response.writeHead(call.status, { 'content-type': 'application/json', etag, ...headers }).end(content);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+
+  const world = await createWorld({
+    ...setting,
+    env: { GITHUB_API_URL: `http://127.0.0.1:${server.address().port}/api/v3`, GH_TOKEN: TOKEN, ...setting.env },
+    config: { github: { repository: 'acme/shop' }, ...setting.config },
+  });
+  const remote = join(world.folder, 'remote.git');
+  await world.git('clone', '--quiet', '--bare', '.', remote);
+  await world.git('remote', 'add', 'origin', remote);
+
+  /** A person pushes one file to a branch. Returns the commit. */
+  async function pushAsPerson(branch: string, file: string, content: string) {
+    const script =
+      'cd "$(mktemp -d)" && git clone -q -b "$1" "$0" . && echo "$3" > "$2" && git add -A && git commit -qm Mine && git push -q';
+    await world.succeed('sh', ['-c', script, remote, branch, file, content]);
+    return hub.git('rev-parse', branch);
+  }
+
+  /** Waits until pull requests have been published this many times in all. */
+  const published = (times: number) =>
+    world.until(`publication ${times}`, () => world.events('pull.published')[times - 1]);
+  return { world, hub, pushAsPerson, published };
+}
