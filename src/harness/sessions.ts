@@ -40,19 +40,29 @@ export function briefWithin(root: string, seat: Seat, room: number): string {
   return brief.length <= room ? brief : clip(brief, room - pointer.length) + pointer;
 }
 
-/** Returns the session's short id. That it really started is known only from its SessionStart. */
-export async function launchSession(root: string, seat: Seat): Promise<string> {
+/** Writes the files that a session starts from, and returns its flags. A resume needs the files too, and `git clean` takes them. */
+async function layOut(root: string, seat: Seat): Promise<string[]> {
   const { objective, member } = seat;
   const settings = await writeSettings(root, seat);
   const role = join(memberFolder(root, seat), 'role.md');
   writeFileSync(role, rolesOf(seat).map(readRole).join('\n\n'));
   discardLetters(memberFolder(root, seat));
-  const outcome = await tryClaude(worktreeOf(root, seat), [
-    ...['--bg', '--settings', settings, '--name', sessionName(seat), '--model', member.model],
+  return [
+    ...['--settings', settings, '--name', sessionName(seat), '--model', member.model],
     ...['--permission-mode', objective.policy.permissions.mode, '--append-system-prompt-file', role],
     ...['--strict-mcp-config', '--setting-sources', 'project,local'],
     ...['--disallowedTools', ...DISALLOWED_TOOLS, ...(member.review ? EDITING_TOOLS : [])],
-    ...['--', briefWithin(root, seat, MAX_PROMPT)],
+  ];
+}
+
+/** Returns the session's short id. That it really started is known only from its SessionStart. */
+export async function launchSession(root: string, seat: Seat): Promise<string> {
+  const flags = await layOut(root, seat);
+  const outcome = await tryClaude(worktreeOf(root, seat), [
+    '--bg',
+    ...flags,
+    '--',
+    briefWithin(root, seat, MAX_PROMPT),
   ]);
   const handle = handleIn(outcome);
   if (handle) return handle;
@@ -90,19 +100,25 @@ export async function removeSession(root: string, session: Pick<Listed, 'id' | '
   if (session.id) await tryClaude(root, ['rm', session.id]);
 }
 
-/** Stops the session and starts it again with `prompt`. Resuming one that is still alive makes a copy with no hooks. */
-export async function resumeSession(root: string, seat: Seat, sessionId: string, prompt: string): Promise<void> {
-  await writeSettings(root, seat);
-  discardLetters(memberFolder(root, seat));
+/**
+ * Stops the session, starts it again with `prompt`, and returns its short id. Claude Code keeps the flags under that id.
+ * Passing them again makes a copy, as does resuming a live session. But after /clear or `claude rm` it has none, and
+ * without them the session would run with no hooks.
+ */
+export async function resumeSession(root: string, seat: Seat, sessionId: string, prompt: string): Promise<string> {
+  const flags = await layOut(root, seat);
+  const isOriginal = (id: string | undefined) => id !== undefined && sessionId.startsWith(id);
   for (let tries = 1; tries <= RESUME_TRIES; tries++) {
     const sessions = await findSessions(root, seat);
-    for (const session of sessions.filter(({ pid }) => pid)) await stopSession(root, session);
-    const outcome = await tryClaude(worktreeOf(root, seat), ['--bg', '--resume', sessionId, '--', prompt]);
+    for (const session of sessions) {
+      if (!isOriginal(session.id)) await removeSession(root, session);
+      else if (session.pid) await stopSession(root, session);
+    }
+    const unsaved = sessions.some(({ id }) => isOriginal(id)) ? [] : flags;
+    const outcome = await tryClaude(worktreeOf(root, seat), ['--bg', '--resume', sessionId, ...unsaved, '--', prompt]);
     const id = handleIn(outcome);
     if (!id) throw failureOf('--resume', outcome);
-    const isOriginal =
-      sessionId.startsWith(id) || sessions.some((session) => session.id === id && session.sessionId === sessionId);
-    if (isOriginal) return;
+    if (isOriginal(id)) return id;
     await removeSession(root, { id });
     await sleep(tries * 300);
   }

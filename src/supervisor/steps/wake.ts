@@ -35,7 +35,8 @@ export async function resume(job: Job): Promise<void> {
   const delivery = offer(job, 'resume');
   if (!session || !delivery) return;
   await openDesk(job);
-  await resumeSession(job.root, job.seat, session.id, delivery.text);
+  const handle = await resumeSession(job.root, job.seat, session.id, delivery.text);
+  if (handle !== job.seat.member.launch?.handle) job.record({ type: 'launch.accepted', handle });
 }
 
 function offer({ seat: { member }, record }: Job, via: 'bell' | 'resume'): { id: string; text: string } | undefined {
