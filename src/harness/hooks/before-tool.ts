@@ -3,9 +3,10 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import * as v from 'valibot';
 import { clashWithFile, settleAdvice } from '../../claims/claims.ts';
 import { memberFolder, worktreeOf } from '../../journal/places.ts';
+import { writeLauncher } from '../../process/runtime.ts';
 import { denialOf } from '../permissions.ts';
 import { describeCall, EDITING_TOOLS, fileOf } from '../tools.ts';
-import { common, type Handler, type Hook } from './hook.ts';
+import { type Answer, common, type Handler, type Hook } from './hook.ts';
 
 const call = { ...common, cwd: v.string(), tool_name: v.string(), tool_input: v.unknown() };
 const Call = v.object(call);
@@ -14,14 +15,26 @@ export const onBeforeTool: Handler<v.InferOutput<typeof Call>> = {
   payload: Call,
   handle(hook, { tool_name: tool, tool_input: input, cwd, agent_id }) {
     hook.record({ type: 'tool.started', doing: describeCall(tool, input), subagent: agent_id !== undefined });
-    const file = EDITING_TOOLS.includes(tool) ? fileOf(input) : undefined;
-    const reason = file && objectionToWriting(hook, resolve(cwd, file));
-    if (!reason) return undefined;
-    return {
-      hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason },
-    };
+    // `git clean -xfd` in the person's checkout takes the member's `org` command with it.
+    const bin = join(memberFolder(hook.root, hook.seat), 'bin');
+    if (!existsSync(join(bin, 'org'))) writeLauncher(bin);
+    const file = fileOf(input);
+    if (!file) return undefined;
+    const path = resolve(cwd, file);
+    if (tool === 'Read' && isBriefOrLog(hook, path)) return ruling('allow', "It is one of this objective's own files.");
+    const objection = EDITING_TOOLS.includes(tool) && objectionToWriting(hook, path);
+    return objection ? ruling('deny', objection) : undefined;
   },
 };
+
+function ruling(permissionDecision: 'allow' | 'deny', permissionDecisionReason: string): Answer {
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason } };
+}
+
+/** These lie outside the worktree. They are allowed here, because `dontAsk` mode makes no PermissionRequest. */
+function isBriefOrLog({ root, seat }: Hook, path: string): boolean {
+  return /\/(brief\.md|[\w-]+\.log)$/.test(within(dirname(memberFolder(root, seat)), path) ?? '');
+}
 
 function objectionToWriting({ root, seat }: Hook, path: string): string | undefined {
   const { objective, member } = seat;
@@ -38,17 +51,15 @@ function objectionToWriting({ root, seat }: Hook, path: string): string | undefi
 const Suggestion = v.object({ rules: v.optional(v.array(v.object({ ruleContent: v.optional(v.string()) })), []) });
 const Request = v.object({ ...call, permission_suggestions: v.fallback(v.array(Suggestion), []) });
 
-const decide = (decision: object) => ({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
-const deny = (message: string) => decide({ behavior: 'deny', message });
+const deny = (message: string) => ({
+  hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'deny', message } },
+});
 
 /** Answered at once, so that nobody hangs on a prompt. */
 export const onPermissionRequest: Handler<v.InferOutput<typeof Request>> = {
   payload: Request,
   refuse: deny,
-  handle({ root, seat, record }, { tool_name: tool, tool_input: input, cwd, permission_suggestions: suggestions }) {
-    const file = tool === 'Read' ? fileOf(input) : undefined;
-    const own = file && within(dirname(memberFolder(root, seat)), resolve(cwd, file));
-    if (own && /\/(brief\.md|[\w-]+\.log)$/.test(own)) return decide({ behavior: 'allow' });
+  handle({ record }, { tool_name: tool, tool_input: input, permission_suggestions: suggestions }) {
     const commands = suggestions.flatMap(({ rules }) => rules.flatMap(({ ruleContent }) => ruleContent ?? []));
     const { what, rule, advice } = denialOf(tool, input, commands);
     record({ type: 'permission.denied', what, rule });
