@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { denialOf, isRule } from '../../src/harness/permissions.ts';
+
+test('a command rule with a pasted no-break space is refused', () => {
+  expect([isRule('Bash(make *)'), isRule('Bash(make\u00a0*)')]).toEqual([true, false]);
+});
+
+test.each([
+  ['Bash', { command: 'CI=1 git fetch origin' }, 'Bash(git fetch *)'],
+  ['WebFetch', { url: 'https://example.com/a' }, 'WebFetch(domain:example.com)'],
+  ['Write', { file_path: '/srv/notes.txt' }, 'Edit(//srv/notes.txt)'],
+])('a denied %s call names a rule that org permit accepts', (tool, input, rule) => {
+  expect(denialOf(tool, input, []).rule).toBe(rule);
+  expect(isRule(rule)).toBe(true);
+});
