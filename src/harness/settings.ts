@@ -12,7 +12,7 @@ import { bellPath } from './bell.ts';
 import { claudeProgram } from './claude.ts';
 import { personalEnv } from './environment.ts';
 import { ALWAYS_ALLOWED, ALWAYS_DENIED } from './permissions.ts';
-import { userSettings } from './user.ts';
+import { personalInstructions, userSettings } from './user.ts';
 
 /** The exec form, which needs no quoting whatever is in the path. */
 function hook(name: string) {
@@ -71,6 +71,7 @@ export async function writeSettings(root: string, seat: Seat): Promise<string> {
       allow: [...ALWAYS_ALLOWED, ...policy.permissions.allow],
       deny: [...ALWAYS_DENIED, ...(user.permissions?.deny ?? [])],
     },
+    claudeMdExcludes: personalInstructions(),
     // Otherwise a background session is told to push and open a pull request.
     worktree: { bgIsolation: 'none' },
     disableAllHooks: false,

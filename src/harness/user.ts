@@ -1,6 +1,6 @@
 // The person's own Claude Code set-up, which is only ever read.
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import * as v from 'valibot';
 import { readJsonIfValid } from '../journal/cache-file.ts';
 import { parseLine } from '../journal/file-log.ts';
@@ -34,6 +34,12 @@ const AuthStatus = v.object({ loggedIn: v.boolean(), authMethod: text, apiProvid
 export function userSettings(): v.InferOutput<typeof Settings> {
   const folder = process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
   return readJsonIfValid(join(folder, 'settings.json'), Settings) ?? {};
+}
+
+/** Globs for the person's own instructions. Worktrees lie under their home, so Claude Code takes these for the project's. */
+export function personalInstructions(): string[] {
+  const folder = join(homedir(), '.claude').replaceAll(sep, '/');
+  return ['CLAUDE.md', 'rules/**'].map((name) => `${folder.replace(/[*?()[\]{}!+@|]/g, '?')}/${name}`);
 }
 
 function userState(): v.InferOutput<typeof State> {
