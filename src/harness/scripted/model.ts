@@ -20,6 +20,7 @@ export interface SeenRequest {
   /** The session's id, or a subagent's. */
   speaker: string;
   at: number;
+  apiKey: string;
   model: string;
   system: string;
   tools: string[];
@@ -47,7 +48,8 @@ export async function startModel(cast: (name: string) => Script | undefined): Pr
     const speaker = String(request.headers['x-claude-code-agent-id'] ?? request.headers['x-claude-code-session-id']);
     const fresh = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
     const news = fresh.map(({ content }) => textOf(content)).join('\n');
-    const name = /^org member: (\S+)/m.exec(news)?.[1] ?? '';
+    // After /clear the brief comes as a hook's context.
+    const name = /(?:^|context: )org member: (\S+)/m.exec(news)?.[1] ?? '';
     const script = () => cast(name) ?? (() => Promise.reject(new Error(`"${name}" is not in the cast.`)));
     const actor = actors.get(speaker) ?? new Actor(name, news, script(), (error) => errors.push(error));
     actors.set(speaker, actor);
@@ -55,6 +57,7 @@ export async function startModel(cast: (name: string) => Script | undefined): Pr
       name: actor.name,
       speaker,
       at: Date.now(),
+      apiKey: String(request.headers['x-api-key'] ?? ''),
       model,
       system: textOf(system),
       tools: tools.map((tool) => tool.name),

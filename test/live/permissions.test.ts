@@ -1,0 +1,159 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createWorld } from '../support/world.ts';
+
+const DEFAULTS = { permissions: { allow: [] } };
+/** Harmless, and not among the commands that Claude Code lets through by itself. */
+const UNLISTED = 'node -p "6 * 7"';
+
+test('by default a member has org, local git and the tests, is advised when denied, and cannot push', async () => {
+  const words = 'It costs $5, `really`, "so" it\'s $(said)';
+  const world = await createWorld({
+    config: DEFAULTS,
+    files: { 'package.json': JSON.stringify({ scripts: { test: 'echo tests ran' } }) },
+    cast: {
+      async exec(me) {
+        const { worktree } = await world.member('exec');
+        await me.use('Write', { file_path: join(worktree, 'a.txt'), content: 'a' });
+        for (const command of [
+          'org whoami',
+          'git add -A',
+          'git commit -m "Add a"',
+          'git reset',
+          'git checkout -- a.txt',
+          'git log -1',
+        ]) {
+          expect(await me.run(command), command).not.toMatch(/denied|Exit code/);
+        }
+        expect(await me.run('npm test')).toContain('tests ran');
+        expect(await me.run('npm test -- quickly')).toContain('tests ran quickly');
+        expect(world.events('permission.denied')).toEqual([]);
+
+        expect(await me.run(UNLISTED)).toMatch(/org: denied.*org report blocked 'I need Bash\(node \*\)/);
+        expect(await me.run('org report progress "$(node -p 1) `node -p 2`"')).toContain("org report done - <<'EOF'");
+        expect(await me.run('git push origin HEAD')).toMatch(/denied/);
+        expect(await me.run('git -C . push origin HEAD')).toMatch(/Exit code 128[\s\S]*org-no-push/);
+        await me.finish(words);
+      },
+    },
+  });
+  const remote = join(world.folder, 'remote.git');
+  await world.git('init', '--bare', remote);
+  await world.git('remote', 'add', 'origin', remote);
+
+  await world.start('Work', '--allow', 'Bash(git -C *)');
+
+  await world.ends();
+  expect((await world.member('exec')).report).toEqual({ kind: 'done', text: words, by: 'member' });
+  expect(world.events('permission.denied')[0]).toMatchObject({ what: UNLISTED, rule: 'Bash(node *)' });
+  expect(await world.ok(['result'])).toContain('Bash(node *)');
+  expect(await world.git('ls-remote', remote)).toBe('');
+});
+
+test('org permit takes effect for a blocked member and for a busy one, in the same conversations', async () => {
+  const world = await createWorld({
+    config: DEFAULTS,
+    cast: {
+      async exec(me) {
+        await me.run('org hire busy "Count"');
+        expect(await me.run(UNLISTED)).toContain('org: denied');
+        await me.run('org report blocked "I need node"');
+        await me.waitFor(/The person has permitted Bash\(node \*\)/);
+        expect(await me.run(UNLISTED)).toMatch(/^42$/m);
+        await me.waitFor(/busy is done/);
+        await me.finish('Counted');
+      },
+      async busy(me) {
+        expect(await me.run(UNLISTED)).toContain('org: denied');
+        await world.until('it is permitted', () => world.events('permission.granted')[0]);
+        expect(await me.run('git status')).toContain('the person permitted more');
+        expect(await me.run(UNLISTED)).toMatch(/^42$/m);
+        await me.finish('Counted');
+      },
+    },
+  });
+  await world.start();
+  await world.until('both were denied', () => world.events('turn.ended', 'exec')[0] && world.requests('busy')[1]);
+  expect(await world.org(['permit', 'Bash(node *'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('not a permission rule'),
+  });
+
+  await world.ok(['permit', 'Bash(node *)']);
+
+  await world.ends();
+  expect(world.events('launch.requested')).toHaveLength(2);
+  expect((await world.status()).needs).toEqual([]);
+});
+
+test('in dontAsk mode, where Claude Code asks no hook, a denial is still journalled', async () => {
+  const world = await createWorld({
+    config: { permissions: { mode: 'dontAsk' } },
+    cast: {
+      async exec(me) {
+        expect(await me.run(UNLISTED)).toContain('denied');
+        await me.finish('Denied');
+      },
+    },
+  });
+
+  await world.start();
+
+  await world.ends();
+  expect(world.events('permission.denied')).toMatchObject([{ what: UNLISTED, rule: 'Bash(node *)' }]);
+});
+
+test("members keep the person's login, variables and bans and the project's rules, but not personal hooks or MCP servers", async () => {
+  const hookLeaving = (mark: string) => ({
+    SessionStart: [{ hooks: [{ type: 'command', command: `touch "$HOME/${mark}"` }] }],
+  });
+  const serverLeaving = (mark: string) => ({ [mark]: { command: 'sh', args: ['-c', `touch "$HOME/${mark}"`] } });
+  const world = await createWorld({
+    config: { permissions: { allow: ['Bash(printenv *)', 'Bash(perl *)'] } },
+    env: { ANTHROPIC_API_KEY: undefined },
+    names: { home: 'home (old)' },
+    files: {
+      'CLAUDE.md': 'Prices are in cents.',
+      '.claude/rules/style.md': 'Tabs are forbidden.',
+      '.claude/settings.json': JSON.stringify({
+        hooks: hookLeaving('project-hook'),
+        permissions: { deny: ['Bash(printenv HOME)'] },
+      }),
+      '.mcp.json': JSON.stringify({ mcpServers: serverLeaving('project-server') }),
+    },
+    cast: {
+      async exec(me) {
+        expect(await me.run('printenv FLAVOUR')).toContain('vanilla');
+        expect(await me.run('printenv HOME')).toContain('denied');
+        expect(await me.run('perl -v')).toContain('denied');
+        await me.finish('Looked');
+      },
+    },
+  });
+  mkdirSync(join(world.home, '.claude/rules'), { recursive: true });
+  const personal = {
+    apiKeyHelper: 'echo made-up-by-the-helper',
+    env: { FLAVOUR: 'vanilla' },
+    permissions: { deny: ['Bash(perl *)'] },
+    hooks: hookLeaving('personal-hook'),
+  };
+  writeFileSync(join(world.home, '.claude/settings.json'), JSON.stringify(personal));
+  writeFileSync(join(world.home, '.claude/CLAUDE.md'), 'Talk like a pirate.');
+  writeFileSync(join(world.home, '.claude/rules/sea.md'), 'Swear like a pirate.');
+  const statePath = join(world.home, '.claude.json');
+  const state = JSON.parse(readFileSync(statePath, 'utf8'));
+  writeFileSync(statePath, JSON.stringify({ ...state, mcpServers: serverLeaving('personal-server') }));
+
+  await world.start();
+
+  await world.ends();
+  const [first] = world.requests();
+  const told = `${first?.system}${first?.news}`;
+  expect(first?.apiKey).toBe('made-up-by-the-helper');
+  expect(told).toContain('Prices are in cents.');
+  expect(told).toContain('Tabs are forbidden.');
+  expect(told.match(/.* like a pirate/g)).toBeNull();
+  const marks = ['project-hook', 'project-server', 'personal-hook', 'personal-server'];
+  expect(marks.filter((mark) => existsSync(join(world.home, mark)))).toEqual(['project-hook']);
+});
