@@ -43,7 +43,9 @@ export function classifyFault(error: string, text: string, quota?: Quota): Fault
     return MODEL_FAMILY.test(quota.rateLimitType ?? '') || byText === 'model-limit' ? 'model-limit' : 'account-limit';
   }
   if (byText === 'account-limit') return byText;
-  return BY_ERROR.get(error) ?? byText ?? (error === 'invalid_request' ? 'model' : 'transient');
+  // The same request would be refused again, so waiting mends nothing.
+  const isInvalid = error === 'invalid_request' || /^API Error: 400\b/.test(text);
+  return BY_ERROR.get(error) ?? byText ?? (isInvalid ? 'model' : 'transient');
 }
 
 /** The transcript's row for the error, which is written just after the hook starts. */

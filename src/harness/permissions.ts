@@ -56,7 +56,14 @@ org report done - <<'EOF'
 any text at all
 EOF`;
 
-export function denialOf(tool: string, input: unknown, suggestions: string[]): Denial {
+/** Claude Code will not vouch for a heredoc with JSON in it, though a quoted one is only text to the shell. */
+export function isOrgWithHeredoc(tool: string, input: unknown): boolean {
+  const [first = '', ...rest] = (inputOf(input).command ?? '').trimEnd().split('\n');
+  const delimiter = /^org(?: [\w./-]+)+ << ?'(\w+)'$/.exec(first)?.[1];
+  return tool === 'Bash' && delimiter !== undefined && rest.length > 0 && rest.indexOf(delimiter) === rest.length - 1;
+}
+
+export function denialOf(tool: string, input: unknown, suggestions: string[], isReviewer = false): Denial {
   const { command = '', url } = inputOf(input);
   const what = command ? oneLine(command, 200) : describeCall(tool, input);
   const [program] = programOf(suggestions[0] ?? command);
@@ -66,7 +73,10 @@ export function denialOf(tool: string, input: unknown, suggestions: string[]): D
   const rule = command
     ? `${tool}(${programOf(suggestions[0] ?? command).join(' ')} *)`
     : ruleForTool(tool, url, fileOf(input));
-  const advice = `org: denied, because nobody is here to approve it. Do not rephrase it. Use an allowed way, inside your worktree, or if you cannot do without it: org report blocked ${shellWord(`I need ${rule} to …`)}`;
+  const lastResort = isReviewer
+    ? 'judge from the code and the gate, and say so in a --finding'
+    : `org report blocked ${shellWord(`I need ${rule} to …`)}`;
+  const advice = `org: denied, because nobody is here to approve it. Do not rephrase it. Use an allowed way, inside your worktree, or if there is none: ${lastResort}`;
   return { what, rule, advice };
 }
 

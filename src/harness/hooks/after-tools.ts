@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { headroomUsd, isRunningLow } from '../../budget/shares.ts';
 import { digest } from '../../text/digest.ts';
+import { lines } from '../../text/prose.ts';
 import { formatUsd } from '../../text/units.ts';
 import { admitRequest } from '../../turn/admit.ts';
 import { meter } from '../meter.ts';
@@ -27,16 +28,17 @@ export const onAfterTools: Handler<v.InferOutput<typeof Batch>> = {
     const { root, seat, record, access } = hook;
     const isSubagent = agent_id !== undefined;
     record({ type: 'tools.finished', signature: signatureOf(calls) });
-    for (const call of calls.filter(wasDeniedUnasked)) {
-      const { what, rule } = denialOf(call.tool_name, call.tool_input, []);
-      record({ type: 'permission.denied', what, rule });
-    }
+    const isReviewer = seat.member.review !== null;
+    const denials = calls
+      .filter(wasDeniedUnasked)
+      .map((call) => denialOf(call.tool_name, call.tool_input, [], isReviewer));
+    for (const { what, rule } of denials) record({ type: 'permission.denied', what, rule });
     record(await meter(root, seat, calls.at(-1)?.tool_use_id));
 
     const { facts, refusal } = admitRequest(seat, access(), isSubagent);
     record(...facts);
     if (refusal) return halt(refusal);
-    const additionalContext = isSubagent ? undefined : budgetWarning(hook);
+    const additionalContext = lines(denials[0]?.advice, !isSubagent && budgetWarning(hook));
     return additionalContext
       ? { hookSpecificOutput: { hookEventName: 'PostToolBatch', additionalContext } }
       : undefined;

@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { clashWithFile, settleAdvice } from '../../claims/claims.ts';
 import { memberFolder, worktreeOf } from '../../journal/places.ts';
 import { writeLauncher } from '../../process/runtime.ts';
-import { denialOf } from '../permissions.ts';
+import { denialOf, isOrgWithHeredoc } from '../permissions.ts';
 import { describeCall, EDITING_TOOLS, fileOf } from '../tools.ts';
 import { type Answer, common, type Handler, type Hook } from './hook.ts';
 
@@ -51,17 +51,17 @@ function objectionToWriting({ root, seat }: Hook, path: string): string | undefi
 const Suggestion = v.object({ rules: v.optional(v.array(v.object({ ruleContent: v.optional(v.string()) })), []) });
 const Request = v.object({ ...call, permission_suggestions: v.fallback(v.array(Suggestion), []) });
 
-const deny = (message: string) => ({
-  hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'deny', message } },
-});
+const decide = (decision: object) => ({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });
+const deny = (message: string) => decide({ behavior: 'deny', message });
 
 /** Answered at once, so that nobody hangs on a prompt. */
 export const onPermissionRequest: Handler<v.InferOutput<typeof Request>> = {
   payload: Request,
   refuse: deny,
-  handle({ record }, { tool_name: tool, tool_input: input, permission_suggestions: suggestions }) {
+  handle({ record, seat }, { tool_name: tool, tool_input: input, permission_suggestions: suggestions }) {
+    if (isOrgWithHeredoc(tool, input)) return decide({ behavior: 'allow' });
     const commands = suggestions.flatMap(({ rules }) => rules.flatMap(({ ruleContent }) => ruleContent ?? []));
-    const { what, rule, advice } = denialOf(tool, input, commands);
+    const { what, rule, advice } = denialOf(tool, input, commands, seat.member.review !== null);
     record({ type: 'permission.denied', what, rule });
     return deny(advice);
   },

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { resultBranch } from '../../chart/tree.ts';
+import { landingBranch } from '../../chart/tree.ts';
 import { worktreeOf } from '../../journal/places.ts';
 import { concludeTurn } from '../../turn/conclude.ts';
 import { hasChangesSince } from '../../workspace/snapshot.ts';
@@ -21,7 +21,7 @@ export const onStop: Handler<Stop> = {
     await meterLastReply(hook, stop);
     // The files matter only for a report that the hook files, which is at the second stop.
     const hasChangedFiles =
-      seat.member.turn.questioned && (await hasChangesSince(worktreeOf(root, seat), resultBranch(seat.objective)));
+      seat.member.turn.questioned && (await hasChangesSince(worktreeOf(root, seat), landingBranch(seat.objective)));
     const backgroundTasks = stop.background_tasks.filter(
       ({ status }) => status === 'running' || status === 'pending',
     ).length;
