@@ -9,6 +9,7 @@ import { GitHub, GitHubError, limitError } from '../github/client.ts';
 import { readIssue } from '../github/issue.ts';
 import { createJournal } from '../journal/open.ts';
 import { Refusal } from '../refusal.ts';
+import { reviveSupervisor, supervisorPid } from '../supervisor/revive.ts';
 import { plural } from '../text/units.ts';
 import { hasNewWork } from '../views/state.ts';
 import { git } from '../workspace/git.ts';
@@ -39,6 +40,7 @@ export async function arrangePublishing(
   const repository = await findRepositoryName(root, loadConfig(checkout).github.repository);
   const remote = { root, api, token: await findToken(root, api) };
   const github = new GitHub({ api, repository }, remote.token);
+  handOverToken(caller);
   const place = { api, repository, mode, issue: null };
 
   let trunk: string;
@@ -107,8 +109,16 @@ export async function requestPublishing(caller: Caller, objective: Objective): P
   const { destination, notes } = known
     ? { destination: { ...known, api: apiUrl() }, notes: [] }
     : await arrangePublishing(caller, objective.base, 'one');
-  // A supervisor that had no token has left by now, and this starts one that has.
   await findToken(caller.root, destination.api);
+  handOverToken(caller);
   request(caller, { type: 'publishing.requested', objective: objective.id, destination });
   return notes;
+}
+
+/** No token is ever written down, so a supervisor that was started without one is replaced by one that has it. */
+function handOverToken({ root, journal }: Caller): void {
+  const hasToken = Boolean(process.env.GH_TOKEN || process.env.GITHUB_TOKEN);
+  if (!hasToken || supervisorPid(root, journal.read()) === null) return;
+  journal.request({ type: 'supervisor.stopped' });
+  reviveSupervisor(root, journal.state);
 }
