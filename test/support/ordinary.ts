@@ -18,6 +18,8 @@ interface Sitting {
   env?: NodeJS.ProcessEnv;
   flags?: string[];
   prompt?: string;
+  /** The tool that it may use unasked. */
+  allow?: string;
 }
 
 export async function createOrdinaryWorld({ files, cast, ...setting }: Setting = {}) {
@@ -28,9 +30,9 @@ export async function createOrdinaryWorld({ files, cast, ...setting }: Setting =
     cast: (name) => scripts[name] ?? (typeof cast === 'function' ? cast(name) : cast?.[name]),
   });
 
-  async function turn(prompt: string, { flags = [], ...launch }: Sitting) {
+  async function turn(prompt: string, { flags = [], allow = 'Bash', ...launch }: Sitting) {
     const args = ['-p', '--output-format', 'stream-json', '--verbose', '--permission-mode', 'acceptEdits'];
-    const stdout = await world.succeed(CLAUDE, [...args, '--allowedTools', 'Bash', ...flags, '--', prompt], launch);
+    const stdout = await world.succeed(CLAUDE, [...args, '--allowedTools', allow, ...flags, '--', prompt], launch);
     if (world.model.errors.length > 0) throw world.model.errors[0];
     const rows = stdout.split('\n').map((line) => JSON.parse(line));
     const shown = rows.filter(({ type, subtype }) => type === 'system' && subtype === 'informational');
@@ -48,7 +50,7 @@ export async function createOrdinaryWorld({ files, cast, ...setting }: Setting =
     session(script: Script, sitting: Sitting = {}) {
       const name = `session-${Object.keys(scripts).length + 1}`;
       scripts[name] = script;
-      return turn(`${sitting.prompt ?? 'Work.'}\norg member: ${name}`, sitting);
+      return turn(`${sitting.prompt ?? 'Work.'}\norg member: ${name} (scripted)`, sitting);
     },
     gateRuns() {
       const path = join(world.home, 'gate-runs');
