@@ -27,6 +27,7 @@ import { release } from './release.ts';
 import { report } from './report.ts';
 import { result } from './result.ts';
 import { resume } from './resume.ts';
+import { service } from './service.ts';
 import { start } from './start.ts';
 import { status } from './status.ts';
 import { stop } from './stop.ts';
@@ -56,6 +57,7 @@ const FOR_THE_PERSON = [
   clean,
   init,
   gate,
+  service,
   doctor,
   demo,
 ];

@@ -1,0 +1,85 @@
+import { orgHome } from '../src/journal/places.ts';
+import { UsageError } from '../src/refusal.ts';
+import type { Round } from '../src/service/round.ts';
+import { lines, oneLine } from '../src/text/prose.ts';
+import { formatDuration } from '../src/text/units.ts';
+import { defineCommand, EXIT, type Reply, switchOption } from './support/command.ts';
+
+const commands = () => import('../src/commands/service.ts');
+const warn = (warning: string) => `Warning: ${warning}`;
+
+export const service = defineCommand({
+  usage: 'service <install|uninstall|status|run>',
+  summary: 'Keep work going after a crash or a reboot',
+  examples: ['org service install --dashboard', 'org service install --print', 'org service status'],
+  personOnly: true,
+  options: {
+    print: switchOption("Show the service's files, and change nothing"),
+    dashboard: switchOption('With install: keep the dashboard running too'),
+  },
+  async run([verb = ''], { print = false, dashboard = false }) {
+    const action = new Map([
+      ['install', () => install(dashboard)],
+      ['uninstall', uninstall],
+      ['status', status],
+      ['run', runRound],
+    ]).get(verb);
+    if (!action) throw new UsageError(`"${oneLine(verb, 40)}" is not one of: install, uninstall, status, run.`);
+    if (dashboard && verb !== 'install') throw new UsageError('--dashboard goes with install. Leave it out.');
+    return print ? printFiles(dashboard) : action();
+  },
+});
+
+async function printFiles(withDashboard: boolean): Promise<Reply> {
+  const files = (await commands()).serviceFiles(withDashboard).map(({ path, text }) => ({ path, text }));
+  // An XML file has to begin with its declaration, so one on its own gets no heading.
+  const text = files.map(({ path, text }) => (files.length > 1 ? `# ${path}\n${text}` : text)).join('\n');
+  return { text: text.trimEnd(), json: { files } };
+}
+
+async function install(withDashboard: boolean): Promise<Reply> {
+  const json = await (await commands()).installService(withDashboard);
+  const text = lines(
+    `Installed. At login and every five minutes, ${json.manager} now revives any supervisor that is down.`,
+    withDashboard && 'It keeps the dashboard running too. For its address: org dashboard --address',
+    ...json.files.map((path) => `  ${path}`),
+    ...json.warnings.map(warn),
+  );
+  return { text, json };
+}
+
+async function uninstall(): Promise<Reply> {
+  const removed = await (await commands()).uninstallService();
+  const text = removed
+    ? 'Removed the service. Work under way goes on; `org stop` ends it.'
+    : 'No service is installed.';
+  return { text, json: { removed } };
+}
+
+async function status(): Promise<Reply> {
+  const json = await (await commands()).serviceStatus();
+  const { manager, revive, dashboard, lastRound, warnings } = json;
+  const text = lines(
+    revive.installed
+      ? `The service is installed in ${manager}, ${dashboard.installed ? 'with' : 'without'} the dashboard.`
+      : 'No service is installed. To revive supervisors after a crash or a reboot: org service install',
+    lastRound
+      ? `Its last round was ${formatDuration(Date.now() - Date.parse(lastRound.at))} ago.\n${roundText(lastRound)}`
+      : revive.installed && 'It has not run yet.',
+    ...warnings.map(warn),
+  );
+  return { text, json };
+}
+
+async function runRound(): Promise<Reply> {
+  const round = (await import('../src/service/round.ts')).makeRound(orgHome());
+  const hasFailed = round.repositories.some(({ state }) => state === 'failed');
+  return { text: roundText(round), json: round, code: hasFailed ? EXIT.refused : EXIT.ok };
+}
+
+function roundText({ repositories }: Round): string {
+  const rows = repositories.map(
+    ({ root, state, problem }) => `  ${state.padEnd(8)} ${root}${problem ? `: ${problem}` : ''}`,
+  );
+  return lines(...rows) || 'No repository has used org yet.';
+}
