@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { isOutstanding } from '../chart/tree.ts';
+import { isOutstanding } from '../chart/outstanding.ts';
 import { instant, iso } from '../events/fields.ts';
 import { readJsonIfValid, writeCache } from '../journal/cache-file.ts';
 import { openJournal, openMachineJournal } from '../journal/open.ts';
