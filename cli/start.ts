@@ -33,9 +33,9 @@ export const start = defineCommand({
     ...runOptions,
   },
   async run([text], flags) {
-    if ([text, flags.plan, flags.issue].filter((source) => source !== undefined).length !== 1) {
-      throw new UsageError('Give one of an objective in quotes, --plan FILE and --issue N. See `org start --help`.');
-    }
+    const sources = [text, flags.plan, flags.issue].filter((source) => source !== undefined).length;
+    const problem = sources === 0 ? '<objective> is missing' : 'Give only one source of work';
+    if (sources !== 1) throw new UsageError(`${problem}. Usage: org start "<objective>" | --plan FILE | --issue N`);
     const issue = issueOf(flags.issue, '--issue');
     const bad = flags.allow?.find((rule) => !isRule(rule));
     if (bad !== undefined) throw new UsageError(`--allow is "${bad}". Give ${RULE_FORM}.`);

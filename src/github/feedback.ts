@@ -51,7 +51,7 @@ export async function failedChecks(
     github.list(`/commits/${sha}/check-runs`, CheckRuns),
     [],
   )) {
-    const key = `check:${id}`;
+    const key = `check:${sha}:${id}`;
     if (seen.includes(key) || (conclusion !== 'failure' && conclusion !== 'timed_out')) continue;
     // A GitHub Actions job has its check run's id. Other services' checks have no log here.
     const log = await unlessForbidden(github.get(`/actions/jobs/${id}/logs`, v.fallback(v.string(), '')), '');
@@ -71,7 +71,7 @@ export async function failedChecks(
     github.list(`/commits/${sha}/status`, Statuses),
     [],
   )) {
-    const key = `status:${id ?? `${sha}:${context}`}`;
+    const key = `status:${sha}:${id ?? context}`;
     if (!seen.includes(key) && (state === 'failure' || state === 'error')) {
       items.push({
         key,
