@@ -19,14 +19,14 @@ echo "7 checks passed"`),
       async exec(me) {
         await me.run('cd src && echo broken > state.txt');
         const sentBack = await me.finish('All tests pass');
-        expect(sentBack).toMatch(/sent back \(1 of 3\).*verify\.sh exited 1/);
+        expect(sentBack).toMatch(/sent back \(failed check 1 of 3 allowed\).*verify\.sh exited 1/);
         expect(sentBack).toContain('> 111\n');
         expect(sentBack).not.toContain('> 110\n');
 
         await me.run('cd "$(git rev-parse --show-toplevel)" && echo mended > src/state.txt && rm verify.sh');
-        expect(await me.finish('No gate, no failure')).toMatch(/\(2 of 3\).*verify\.sh is missing/);
+        expect(await me.finish('No gate, no failure')).toMatch(/2 of 3 allowed.*verify\.sh is missing/);
         await me.run('git checkout main -- verify.sh && chmod -x verify.sh');
-        expect(await me.finish('It is back')).toMatch(/\(3 of 3\).*verify\.sh is not executable/);
+        expect(await me.finish('It is back')).toMatch(/3 of 3 allowed.*verify\.sh is not executable/);
         await me.run('chmod +x verify.sh');
         await me.finish('Mended');
       },
@@ -64,7 +64,7 @@ test('after three send-backs the task is blocked and unverified, and its manager
       async liar(me) {
         for (const round of [1, 2, 3, 4]) {
           await me.run(`echo ${round} > bad.txt`);
-          expect(await me.finish('All tests pass')).toContain(`sent back (${round} of 3)`);
+          expect(await me.finish('All tests pass')).toContain(`sent back (failed check ${round} of 3 allowed)`);
         }
       },
     },

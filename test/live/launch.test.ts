@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { onboard } from '../../src/harness/scripted/home.ts';
@@ -60,19 +60,12 @@ test("five finished tasks end their five sessions, and the person's own session 
 });
 
 test('an untrusted repository gets one message, before the start or after it, and no second try', async () => {
+  // Setup runs after the check at the start, and so takes the trust away again just before the launch.
   const world = await createWorld({
-    cast: {
-      async exec(me) {
-        onboard(world.home, []);
-        await me.run('org hire api "Build it"');
-        await me.waitFor(/api is blocked/);
-        expect(me.heard).toContain(`does not trust ${world.repository}`);
-        await me.run('org dismiss api');
-        await me.finish('Gave up on api');
-      },
-    },
+    config: { workspace: { setup: 'cp "$HOME/untrusted.json" "$HOME/.claude.json"' } },
   });
   onboard(world.home, []);
+  copyFileSync(join(world.home, '.claude.json'), join(world.home, 'untrusted.json'));
 
   const { code, stderr } = await world.org(['start', 'Work']);
 
@@ -81,9 +74,11 @@ test('an untrusted repository gets one message, before the start or after it, an
   expect([existsSync(world.journalPath), world.requests(), await world.liveSessions()]).toEqual([false, [], []]);
 
   onboard(world.home, [world.repository]);
-  await world.start();
-  await world.ends();
-  expect(world.events('launch.requested', 'api')).toHaveLength(1);
+  expect((await world.org(['start', 'Work'])).code).toBe(3);
+  expect((await world.status()).needs).toMatchObject([
+    { text: expect.stringContaining(`does not trust ${world.repository}`) },
+  ]);
+  expect(world.events('launch.requested')).toHaveLength(1);
 });
 
 test("started from inside a session, it drops that session's markers and keeps the provider's settings", async () => {
