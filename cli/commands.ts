@@ -4,6 +4,7 @@ import { claim } from './claim.ts';
 import { clean } from './clean.ts';
 import { continueObjective } from './continue.ts';
 import { costs } from './costs.ts';
+import { dashboard } from './dashboard.ts';
 import { demo } from './demo.ts';
 import { diff } from './diff.ts';
 import { dismiss } from './dismiss.ts';
@@ -60,6 +61,7 @@ const FOR_THE_PERSON = [
   service,
   doctor,
   demo,
+  dashboard,
 ];
 const FOR_MEMBERS = [
   whoami,

@@ -1,0 +1,3 @@
+import { defineCommand } from './support/command.ts';
+
+export const dashboard = defineCommand({ usage: 'dashboard', summary: '', examples: [], options: {}, run: async () => undefined });
