@@ -1,0 +1,121 @@
+// What the chart forgets: who did what when. It grows by one event at a time, and every list in it has a bound.
+import { totalUsd } from '../../budget/shares.ts';
+import type { Chart, Member, Objective, Seat } from '../../chart/chart.ts';
+import { findMember, findObjective, isOpen } from '../../chart/tree.ts';
+import type { OrgEvent } from '../../events/events.ts';
+import { sentenceFor } from '../../views/sentences.ts';
+import { stateOf } from '../../views/state.ts';
+import { type Note, notesFor } from './notes.ts';
+import { MEMBER_BADGES } from './words.ts';
+
+export const MAX_STRETCHES = 80;
+export const MAX_POINTS = 300;
+const MAX_NOTES_OF_A_KIND = 20;
+const MAX_NEWS = 40;
+
+export type Activity = 'working' | 'waiting' | 'gate' | 'review' | 'stuck' | 'ended';
+/** It lasts until the next one begins. */
+export type Stretch = [from: number, activity: Activity];
+export type Point = [at: number, spentUsd: number, budgetUsd: number];
+
+export interface Trail {
+  stretches: Stretch[];
+  notes: Note[];
+}
+
+export interface Course {
+  points: Point[];
+  /** Points closer together than this are merged. It doubles whenever there are too many. */
+  grainMs: number;
+  news: { at: number; text: string }[];
+}
+
+/** Keyed by the chart's own objects, so that whatever the chart lets go is let go here too. */
+export class History {
+  readonly #trails = new WeakMap<Member, Trail>();
+  readonly #courses = new WeakMap<Objective, Course>();
+
+  trailOf(member: Member): Trail {
+    const trail = this.#trails.get(member) ?? { stretches: [], notes: [] };
+    this.#trails.set(member, trail);
+    return trail;
+  }
+
+  courseOf(objective: Objective): Course {
+    const course = this.#courses.get(objective) ?? { points: [], grainMs: 100, news: [] };
+    this.#courses.set(objective, course);
+    return course;
+  }
+
+  /** Takes an accepted event, and the chart just after it. */
+  record(chart: Chart, event: OrgEvent): void {
+    const objective = 'objective' in event ? findObjective(chart, event.objective) : undefined;
+    if (!objective) return;
+    const at = Date.parse(event.at);
+    const subject = 'member' in event ? findMember(objective, event.member) : undefined;
+    for (const member of this.#affected(objective, subject, event))
+      extend(this.trailOf(member).stretches, at, activityOf({ objective, member }));
+
+    for (const [name, note] of notesFor(event)) {
+      const member = findMember(objective, name);
+      if (member) file(this.trailOf(member).notes, note);
+    }
+    const course = this.courseOf(objective);
+    if (!subject || event.type === 'spend.metered' || event.type === 'budget.granted')
+      plot(course, [at, totalUsd(objective.members), objective.budgetUsd]);
+    const { detail, text } = sentenceFor(event);
+    if (detail === 0 && course.news.push({ at, text }) > MAX_NEWS) course.news.shift();
+  }
+
+  #affected({ members }: Objective, subject: Member | undefined, { type }: OrgEvent): Member[] {
+    if (!subject) return members;
+    if (type === 'tool.started' || type === 'tools.finished' || type === 'spend.metered') return [subject];
+    return members.filter((member) => {
+      if (member === subject || member.name === subject.manager) return true;
+      const last = this.#trails.get(member)?.stretches.at(-1)?.[1];
+      return last === undefined || last === 'stuck' || isOpen(member) === (last === 'ended');
+    });
+  }
+}
+
+function activityOf(seat: Seat): Activity {
+  const { member } = seat;
+  if (!isOpen(member)) return 'ended';
+  const state = stateOf(seat);
+  if (state === 'reviewing') return 'review';
+  if (state === 'verifying' || state === 'landing') return 'gate';
+  if (MEMBER_BADGES[state].tone === 'attention') return 'stuck';
+  return member.turn.busy || member.turn.backgroundTasks > 0 ? 'working' : 'waiting';
+}
+
+function extend(stretches: Stretch[], at: number, activity: Activity): void {
+  const last = stretches.at(-1);
+  if (last?.[1] === activity) return;
+  // Writers stamp their own events, so times can step back a little.
+  stretches.push([Math.max(at, last?.[0] ?? 0), activity]);
+  if (stretches.length <= MAX_STRETCHES) return;
+
+  const lengths = stretches.slice(1, -1).map(([from], i) => (stretches[i + 2]?.[0] ?? from) - from);
+  const shortest = 1 + lengths.indexOf(Math.min(...lengths));
+  stretches.splice(shortest, stretches[shortest - 1]?.[1] === stretches[shortest + 1]?.[1] ? 2 : 1);
+}
+
+function plot(course: Course, point: Point): void {
+  const grainOf = ([at]: Point) => Math.floor(at / course.grainMs);
+  const last = course.points.at(-1);
+  if (last && course.points.length > 1 && grainOf(point) <= grainOf(last)) course.points.pop();
+  course.points.push(point);
+  while (course.points.length > MAX_POINTS) {
+    course.grainMs *= 2;
+    course.points = course.points.filter((kept, i, all) => {
+      const next = all[i + 1];
+      return i === 0 || !next || grainOf(next) > grainOf(kept);
+    });
+  }
+}
+
+function file(notes: Note[], note: Note): void {
+  const isAlike = ({ kind }: Note) => kind === note.kind;
+  if (notes.filter(isAlike).length >= MAX_NOTES_OF_A_KIND) notes.splice(notes.findIndex(isAlike), 1);
+  notes.push(note);
+}

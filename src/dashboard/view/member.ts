@@ -1,0 +1,82 @@
+// One member: its task, and all the evidence on its work.
+import type { Seat, Verdict } from '../../chart/chart.ts';
+import { reviewersOf, teamOf } from '../../chart/tree.ts';
+import { plain } from '../../text/prose.ts';
+import { memberStatus } from '../../views/status.ts';
+import { type Card, cardsOf, titleOf } from './needs.ts';
+import { type Note, shown } from './notes.ts';
+import { type Row, rowOf, type Sources, withoutCommits } from './objective.ts';
+import type { Place } from './overview.ts';
+
+export interface MemberView extends Row {
+  project: Place;
+  objective: { id: string; title: string };
+  manager: string | null;
+  successor: string | null;
+  team: string[];
+  model: string;
+  criteria: string[];
+  warnings: string[];
+  cards: Card[];
+  /** Newest first. */
+  notes: (Note & { isUnread: boolean })[];
+  gateOutput: string | null;
+  reviews: (Verdict & { reviewer: string })[];
+  hasWork: boolean;
+  digest: string;
+  details: [label: string, value: string][];
+}
+
+/** What has to be read from files. */
+export interface Evidence {
+  gate: { output: string } | null;
+  digest: string;
+}
+
+export function memberView(sources: Sources, seat: Seat, { gate, digest }: Evidence): MemberView {
+  const { place, chart, history, outside, unattendedSince } = sources;
+  const { objective, member } = seat;
+  const status = memberStatus(seat, outside);
+  const details: [string, string | null | undefined][] = [
+    ['Branch', status.branch],
+    ['Worktree', status.worktree],
+    ['Its files', status.paths.join(', ')],
+    ['Session', status.sessionId],
+    ['Transcript', member.transcripts.at(-1)],
+    ['Last commit at the gate', member.gate?.commit],
+    ['Gate log', member.gate?.log],
+  ];
+  return {
+    ...rowOf(sources, seat, status),
+    project: place,
+    objective: { id: objective.id, title: titleOf(objective) },
+    task: shown(member.task),
+    manager: member.manager,
+    successor: member.successor,
+    team: teamOf(objective, member).map(({ name }) => name),
+    model: member.model,
+    criteria: member.criteria.map(shown),
+    warnings: status.warnings.map(withoutCommits),
+    cards: cardsOf(chart, unattendedSince).filter(
+      (card) => card.objective === objective.id && card.member === member.name,
+    ),
+    notes: history
+      .trailOf(member)
+      .notes.map((note) => ({
+        ...note,
+        isUnread: note.kind === 'mail' && member.mail.some(({ id }) => id === note.id),
+      }))
+      .reverse(),
+    gateOutput: gate && plain(gate.output),
+    reviews: [member, ...reviewersOf(objective, member)]
+      .flatMap(({ name, review }) => (review?.verdict ? { ...shownVerdict(review.verdict), reviewer: name } : []))
+      .reverse(),
+    hasWork: status.branch !== null,
+    digest: plain(digest),
+    details: details.flatMap(([label, value]): [string, string][] => (value ? [[label, value]] : [])),
+  };
+}
+
+function shownVerdict({ passed, failed, findings, ...rest }: Verdict): Verdict {
+  return { ...rest, passed: passed.map(shown), failed: failed.map(shown), findings: findings.map(shown) };
+}

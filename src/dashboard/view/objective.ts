@@ -1,0 +1,124 @@
+// One objective: its org chart, timeline and spend.
+import type { Chart, Member, Objective, Seat } from '../../chart/chart.ts';
+import { childrenOf, descendantsOf, executiveOf, isOpen, type Role } from '../../chart/tree.ts';
+import { unansweredTrouble } from '../../ladder/trouble.ts';
+import { oneLine } from '../../text/prose.ts';
+import { type MemberStatus, memberStatus, type Outside } from '../../views/status.ts';
+import { checksOf, describeProof } from '../../views/summary.ts';
+import type { Course, History, Point, Stretch } from './history.ts';
+import { type Card, cardsOf, permittable, titleOf } from './needs.ts';
+import { shown } from './notes.ts';
+import { type Place, type Summary, standingOf, summaryOf } from './overview.ts';
+import { isUnmetered, isUnpriced, type Spend, spendOf } from './spend.ts';
+import { type Badge, MEMBER_BADGES } from './words.ts';
+
+export interface Row {
+  name: string;
+  role: Role;
+  isOpen: boolean;
+  badge: Badge;
+  task: string;
+  doing: string;
+  /** Its own, and that of everyone below it. */
+  spend: Spend;
+  stretches: Stretch[];
+}
+
+export interface Branch extends Row {
+  team: Branch[];
+}
+
+export interface ObjectiveView extends Summary {
+  project: Place;
+  now: number;
+  /** What the title leaves out. */
+  text: string;
+  executive: string;
+  report: string | null;
+  proof: string;
+  checks: string[];
+  cards: Card[];
+  denials: Objective['denials'];
+  tree: Branch[];
+  points: Point[];
+  /** From here on, the curve is not to be relied on. */
+  doubtFrom: number | null;
+  news: Course['news'];
+  branch: string;
+  details: [label: string, value: string][];
+}
+
+/** All that the views of one project are drawn from. */
+export interface Sources {
+  place: Place;
+  chart: Chart;
+  history: History;
+  outside: Outside;
+  unattendedSince: number | null;
+}
+
+export function objectiveView(sources: Sources, objective: Objective): ObjectiveView {
+  const { place, chart, history, outside, unattendedSince } = sources;
+  const status = standingOf(chart, objective, outside);
+  const statuses = new Map(status.members.map((member) => [member.name, member]));
+  const branchOf = (member: Member): Branch => ({
+    ...rowOf(sources, { objective, member }, statuses.get(member.name)),
+    team: childrenOf(objective, member).map(branchOf),
+  });
+  const executive = executiveOf(objective);
+  const rest = objective.text.replace(titleOf(objective), '');
+  const { points, news } = history.courseOf(objective);
+  const doubts = objective.members.filter((member) => isUnmetered(member) || isUnpriced(member));
+  const beganAt = (member: Member) =>
+    history.trailOf(member).stretches.find(([, activity]) => activity === 'working')?.[0] ?? member.hiredAt;
+  return {
+    ...summaryOf(objective, status, outside, unattendedSince !== null),
+    project: place,
+    now: outside.now,
+    text: shown([rest, ...objective.changes.map((change) => `Asked for since: ${change}`)].join('\n')),
+    executive: executive.name,
+    report: executive.report && !isOpen(executive) ? shown(executive.report.text) : null,
+    proof: withoutCommits(describeProof(objective)),
+    checks: checksOf({ objective, now: outside.now, size: null, hasMoved: false, pulls: status.pulls }).map(
+      withoutCommits,
+    ),
+    cards: cardsOf(chart, unattendedSince).filter((card) => card.objective === objective.id),
+    denials: permittable(objective),
+    tree: objective.members.filter(({ manager }) => manager === null).map(branchOf),
+    points,
+    doubtFrom: doubts.length > 0 ? Math.min(...doubts.map(beganAt)) : null,
+    news: news.toReversed(),
+    branch: status.branch,
+    details: [
+      ['Name', objective.id],
+      ['Folder', place.root],
+      ['Started from', `${objective.base.commit} (${objective.base.branch ?? 'no branch'})`],
+      ['Result', `${objective.tip.commit} (${status.branch})`],
+      ['Gate', objective.policy.verify.command ?? 'none'],
+      ['Allowed', objective.policy.permissions.allow.join(', ') || 'only the defaults'],
+    ],
+  };
+}
+
+export function rowOf({ history, outside }: Sources, seat: Seat, known?: MemberStatus): Row {
+  const { objective, member } = seat;
+  const { name, role, state, doing } = known ?? memberStatus(seat, outside);
+  const trouble = unansweredTrouble(member);
+  return {
+    name,
+    role,
+    isOpen: isOpen(member),
+    badge: MEMBER_BADGES[state],
+    task: withoutCommits(member.task),
+    doing: trouble
+      ? `${trouble.owner ? `with ${trouble.owner}` : 'needs you'}: ${oneLine(trouble.text)}`
+      : doing.replace(/^(for|after) /, 'waiting for '),
+    spend: spendOf([member, ...descendantsOf(objective, member)], member.budgetUsd),
+    stretches: history.trailOf(member).stretches,
+  };
+}
+
+/** The terminal names commits in its sentences. Here they are among the details. */
+export function withoutCommits(text: string): string {
+  return oneLine(text, 300).replace(/ (?:on |at )?[0-9a-f]{7}(?=$|[;)])/g, '');
+}

@@ -1,0 +1,56 @@
+// What the page may ask for. Amounts arrive as they were typed, and are read as the commands read them.
+import * as v from 'valibot';
+import { MAX_TEXT, tooLong } from '../../config/limits.ts';
+import { AMOUNT_FORM, MODEL_FORM, MODEL_NAME, parseUsd } from '../../text/units.ts';
+
+const optionalText = (what: string) => v.pipe(v.string(), v.trim(), v.maxLength(MAX_TEXT, tooLong(what).message));
+const text = (what: string) =>
+  v.pipe(optionalText(what), v.nonEmpty(`The ${what} is empty. Write it, then try again.`));
+/** An empty field means the default. */
+const unlessEmpty = <T>(schema: v.GenericSchema<string, T>) =>
+  v.pipe(
+    v.string(),
+    v.transform((typed) => typed.trim() || undefined),
+    v.optional(schema),
+  );
+
+export const Amount = v.pipe(
+  v.string(),
+  v.transform((typed) => parseUsd(typed)),
+  v.number(`Give ${AMOUNT_FORM}.`),
+);
+const model = v.pipe(v.string(), v.regex(MODEL_NAME, `Give ${MODEL_FORM}.`));
+
+/** With `need`, an order is refused once that need is settled, so that a stale tab does nothing twice. */
+const onObjective = { project: v.string(), objective: v.string(), need: v.nullish(v.string()) };
+const onMember = { ...onObjective, member: v.string() };
+
+export const Order = v.variant('do', [
+  v.object({ do: v.literal('answer'), ...onObjective, need: v.string(), text: text('answer') }),
+  v.object({ do: v.literal('permit'), ...onObjective, rule: text('rule') }),
+  v.object({ do: v.picklist(['pause', 'resume', 'stop']), ...onObjective }),
+  v.object({ do: v.literal('continue'), ...onObjective, text: text('change'), budget: unlessEmpty(Amount) }),
+  v.object({ do: v.literal('tell'), ...onMember, text: text('message') }),
+  /** `raiseUsd` is the rise in the objective's budget that the person was shown. */
+  v.object({ do: v.literal('grant'), ...onMember, usd: Amount, raiseUsd: v.number() }),
+  v.object({ do: v.literal('reassign'), ...onMember, model: unlessEmpty(model), note: optionalText('note') }),
+  v.object({ do: v.picklist(['extend', 'dismiss']), ...onMember }),
+  v.object({
+    do: v.literal('start'),
+    folder: text('folder'),
+    text: text('objective'),
+    criteria: optionalText('list of criteria'),
+    budget: unlessEmpty(Amount),
+    redBase: v.boolean(),
+    publish: v.boolean(),
+  }),
+  v.object({ do: v.literal('plan'), folder: text('folder'), path: text('name of the plan') }),
+]);
+export type Order = v.InferOutput<typeof Order>;
+export type TypedOrder = v.InferInput<typeof Order>;
+
+export interface Receipt {
+  message: string;
+  /** For a start: where it is, and the terms that were approved by starting it. */
+  started?: { project: string; objective: string; terms: [label: string, value: string][] };
+}

@@ -1,0 +1,96 @@
+// The first screen: every project, what waits in it and how its objectives stand.
+import type { Chart, Objective } from '../../chart/chart.ts';
+import { isLive } from '../../chart/tree.ts';
+import { present } from '../../text/prose.ts';
+import { plural } from '../../text/units.ts';
+import { awaitsPerson } from '../../views/needs.ts';
+import { type ObjectiveStatus, type Outside, statusOf } from '../../views/status.ts';
+import { type Card, cardsOf, isWebAddress, permittable, titleOf } from './needs.ts';
+import { type Spend, spendOf } from './spend.ts';
+import { type Badge, MEMBER_BADGES, objectiveBadge } from './words.ts';
+
+export interface Overview {
+  /** A line for the top of every page. */
+  notice: string | null;
+  projects: ProjectView[];
+}
+
+export interface Place {
+  key: string;
+  name: string;
+  root: string;
+}
+
+export interface ProjectView extends Place {
+  /** What is wrong with its journal or its folder, and what to do. */
+  problem: string | null;
+  cards: Card[];
+  objectives: Summary[];
+}
+
+export interface Summary {
+  id: string;
+  title: string;
+  state: Objective['state'];
+  badge: Badge;
+  startedAt: number;
+  endedAt: number | null;
+  /** When a usage limit lifts. */
+  pausedUntil: number | null;
+  spend: Spend;
+  tasks: { done: number; stuck: number; total: number };
+  denied: number;
+  pullRequests: string[];
+}
+
+export function projectView(place: Place, chart: Chart, outside: Outside, unattendedSince: number | null): ProjectView {
+  const newestFirst = chart.objectives.toReversed();
+  return {
+    ...place,
+    problem: problemOf(outside),
+    cards: cardsOf(chart, unattendedSince),
+    objectives: [...newestFirst.filter(isLive), ...newestFirst.filter((objective) => !isLive(objective))].map(
+      (objective) => summaryOf(objective, standingOf(chart, objective, outside), outside, unattendedSince !== null),
+    ),
+  };
+}
+
+export function standingOf(chart: Chart, objective: Objective, outside: Outside): ObjectiveStatus {
+  const [status] = statusOf(chart, [objective], outside).objectives;
+  if (!status) throw new Error(`${objective.id} has no status.`);
+  return status;
+}
+
+export function summaryOf(objective: Objective, status: ObjectiveStatus, outside: Outside, isIdle: boolean): Summary {
+  const { id, startedAt, endedAt, members, budgetUsd } = objective;
+  const workers = status.members.filter(({ role, state }) => role !== 'reviewer' && state !== 'replaced');
+  // The Executive's task is the objective itself, and counts only while it works alone.
+  const tasks = workers.length > 1 ? workers.filter(({ role }) => role !== 'executive') : workers;
+  const access = outside.accessOf(objective);
+  return {
+    id,
+    title: titleOf(objective),
+    state: status.state,
+    badge: objectiveBadge(status, isIdle || awaitsPerson(objective)),
+    startedAt,
+    endedAt,
+    pausedUntil: isLive(objective) && access.is === 'closed' ? access.until : null,
+    spend: spendOf(members, budgetUsd),
+    tasks: {
+      done: tasks.filter(({ state }) => state === 'done').length,
+      stuck: workers.filter(({ state }) => MEMBER_BADGES[state].tone === 'attention').length,
+      total: tasks.length,
+    },
+    denied: isLive(objective) ? permittable(objective).length : 0,
+    pullRequests: status.pullRequests.filter(isWebAddress),
+  };
+}
+
+function problemOf({ journal: { path, unreadableLines }, hasNewerLines }: Outside): string | null {
+  const [problem = null] = present([
+    hasNewerLines && 'A newer org wrote its journal, so some of it is missing here. Upgrade org.',
+    unreadableLines > 0 &&
+      `Its journal is damaged: ${plural(unreadableLines, 'line')} of ${path} could not be read. The rest is shown; check it against the branches before you rely on it.`,
+  ]);
+  return problem;
+}

@@ -1,0 +1,32 @@
+// Money, with how sure the figure is. Unknown cost is never zero.
+import { totalUsd } from '../../budget/shares.ts';
+import type { Member } from '../../chart/chart.ts';
+import { formatUsd } from '../../text/units.ts';
+
+export interface Spend {
+  /** Null when a model has run and there is no reading at all. */
+  usd: number | null;
+  budgetUsd: number;
+  text: string;
+  /** Why the figure is not to be relied on. */
+  doubt: string | null;
+}
+
+export function isUnmetered({ transcripts, ownUsd }: Member): boolean {
+  return transcripts.length > 0 && ownUsd === 0;
+}
+
+export function isUnpriced({ spend }: Member): boolean {
+  return spend.some(({ priced }) => !priced);
+}
+
+export function spendOf(members: Member[], budgetUsd: number): Spend {
+  const usd = totalUsd(members);
+  const spend = (text: string, doubt: string | null) => ({ usd, budgetUsd, text, doubt });
+  if (members.some(isUnmetered)) {
+    const doubt = 'Some work has no cost reading yet.';
+    return usd === 0 ? { ...spend('unknown', doubt), usd: null } : spend(`${formatUsd(usd)}+`, doubt);
+  }
+  if (!members.some(isUnpriced)) return spend(formatUsd(usd), null);
+  return spend(`~${formatUsd(usd)}`, 'A model has no known price, and is counted at the highest known rate.');
+}

@@ -1,0 +1,37 @@
+// The plain words and the colour for each state.
+import type { MemberState } from '../../views/state.ts';
+import type { ObjectiveStatus } from '../../views/status.ts';
+
+export type Tone = 'busy' | 'check' | 'quiet' | 'attention' | 'good' | 'bad';
+
+export interface Badge {
+  label: string;
+  tone: Tone;
+}
+
+export const MEMBER_BADGES: Record<MemberState, Badge> = {
+  queued: { label: 'Queued', tone: 'quiet' },
+  starting: { label: 'Starting', tone: 'busy' },
+  working: { label: 'Working', tone: 'busy' },
+  verifying: { label: 'At the gate', tone: 'check' },
+  reviewing: { label: 'In review', tone: 'check' },
+  landing: { label: 'Landing', tone: 'check' },
+  waiting: { label: 'Waiting', tone: 'quiet' },
+  paused: { label: 'Paused', tone: 'quiet' },
+  blocked: { label: 'Blocked', tone: 'attention' },
+  stalled: { label: 'Stalled', tone: 'attention' },
+  exhausted: { label: 'Out of money', tone: 'attention' },
+  done: { label: 'Done', tone: 'good' },
+  failed: { label: 'Failed', tone: 'bad' },
+  stopped: { label: 'Stopped', tone: 'quiet' },
+  replaced: { label: 'Replaced', tone: 'quiet' },
+};
+
+export function objectiveBadge({ state, proof }: ObjectiveStatus, awaitsPerson: boolean): Badge {
+  if (state === 'running')
+    return awaitsPerson ? { label: 'Waiting for you', tone: 'attention' } : { label: 'Running', tone: 'busy' };
+  if (state !== 'done') return MEMBER_BADGES[state];
+  return proof === 'verified'
+    ? { label: 'Done, verified', tone: 'good' }
+    : { label: 'Done, unproven', tone: 'attention' };
+}
