@@ -1,4 +1,4 @@
-// Bundles the command, the supervisor and the hooks into dist/, which then needs nothing but Node.
+// Bundles the command, the supervisor, the hooks and the dashboard's page into dist/, which then needs nothing but Node.
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -42,6 +42,16 @@ await Promise.all([
     outExtension: { '.js': '.cjs' },
     minifyWhitespace: true,
     minifySyntax: true,
+  }),
+  build({
+    ...common,
+    entryPoints: ['main.tsx', 'main.css', 'index.html', 'icon.svg'].map((name) => `src/dashboard/page/${name}`),
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    outdir: 'dist/page',
+    platform: 'browser',
+    target: 'es2023',
+    format: 'esm',
+    minify: true,
   }),
 ]);
 cpSync('roles', 'dist/roles', { recursive: true });

@@ -1,0 +1,137 @@
+// Every action is a form: it sends one order, and says what came of it.
+import type { ComponentChildren } from 'preact';
+import { createContext } from 'preact';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import type { Receipt, TypedOrder } from '../view/orders.ts';
+import { lookAgain, send } from './api.ts';
+import { createStore } from './store.ts';
+
+const TOAST_MS = 6000;
+
+export const toast = createStore<{ text: string; isRefusal: boolean } | null>(null);
+
+/** What was typed and not yet sent, so that it survives a look at another screen. */
+const drafts = new Map<string, string>();
+const FormName = createContext('');
+
+interface FormProps {
+  /** Unique to what it is about. */
+  name?: string;
+  order: (field: (name: string) => string) => TypedOrder;
+  submit: string;
+  busy?: string;
+  look?: 'primary' | 'danger' | 'plain';
+  children?: ComponentChildren;
+  /** Beside the button. */
+  beside?: ComponentChildren;
+  onDone?: (receipt: Receipt) => void;
+}
+
+export function Form({ name = '', order, submit, busy, look = 'primary', children, beside, onDone }: FormProps) {
+  const [isBusy, setBusy] = useState(false);
+  const [refusal, setRefusal] = useState('');
+
+  async function run(form: HTMLFormElement): Promise<void> {
+    if (isBusy) return;
+    const fields = new FormData(form);
+    setBusy(true);
+    setRefusal('');
+    const { data, error } = await send(order((field) => String(fields.get(field) ?? '')));
+    setBusy(false);
+    lookAgain();
+    // A settled need is about to leave the page, and would take the message with it.
+    if (error?.code === 'settled' || (error && !form.isConnected)) toast.set({ text: error.message, isRefusal: true });
+    else if (error) setRefusal(error.message);
+    if (!data) return;
+    for (const field of fields.keys()) drafts.delete(`${name}/${field}`);
+    form.reset();
+    toast.set({ text: data.message, isRefusal: false });
+    onDone?.(data);
+  }
+
+  return (
+    <form
+      class="form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void run(event.currentTarget);
+      }}
+      onKeyDown={(event) => {
+        if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) event.currentTarget.requestSubmit();
+      }}
+    >
+      <FormName.Provider value={name}>{children}</FormName.Provider>
+      <div class="buttons">
+        <button type="submit" class={look} aria-busy={isBusy}>
+          {isBusy && busy ? busy : submit}
+        </button>
+        {beside}
+      </div>
+      {refusal && (
+        <p class="refusal" role="alert">
+          {refusal}
+        </p>
+      )}
+    </form>
+  );
+}
+
+interface FieldProps {
+  name: string;
+  label: string;
+  hint?: string;
+  /** With rows, it takes several lines. */
+  rows?: number;
+  isLabelHidden?: boolean;
+}
+
+export function Field({ name, label, hint, rows, isLabelHidden }: FieldProps) {
+  const key = `${useContext(FormName)}/${name}`;
+  const holder = useRef<HTMLLabelElement>(null);
+  useEffect(() => {
+    const control = holder.current?.querySelector<HTMLInputElement | HTMLTextAreaElement>('input, textarea');
+    if (control && drafts.has(key)) control.value = drafts.get(key) ?? '';
+  }, [key]);
+  const shared = {
+    name,
+    placeholder: hint,
+    autocomplete: 'off',
+    onInput: (event: { currentTarget: { value: string } }) => drafts.set(key, event.currentTarget.value),
+  };
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: it holds one of two controls
+    <label class="field" ref={holder}>
+      <span class={isLabelHidden ? 'unseen' : ''}>{label}</span>
+      {rows ? <textarea rows={rows} {...shared} /> : <input {...shared} />}
+    </label>
+  );
+}
+
+/** When a form is chosen, the keyboard goes to its first control. */
+export function useFocusOn<E extends HTMLElement>(choice: string | undefined) {
+  const holder = useRef<E>(null);
+  useEffect(() => {
+    if (choice) holder.current?.querySelector<HTMLElement>('input, textarea, button')?.focus();
+  }, [choice]);
+  return holder;
+}
+
+export function Toast() {
+  const shown = toast.use();
+  useEffect(() => {
+    const timer = shown && !shown.isRefusal ? setTimeout(() => toast.set(null), TOAST_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [shown]);
+  return (
+    <div class="toasts" role="status">
+      {shown && (
+        <p class={`toast ${shown.isRefusal ? 'refused' : ''}`}>
+          <span>{shown.text}</span>
+          <button type="button" aria-label="Close" onClick={() => toast.set(null)}>
+            ×
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}

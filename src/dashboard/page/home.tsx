@@ -1,0 +1,133 @@
+// "Needs me", and beside it how everything else stands.
+import { useState } from 'preact/hooks';
+import { present } from '../../text/prose.ts';
+import { plural } from '../../text/units.ts';
+import type { ProjectView, Summary } from '../view/overview.ts';
+import { Cards, isWaiting } from './card.tsx';
+import { ago, moment, span } from './format.ts';
+import { Money, State } from './parts.tsx';
+import { linkTo } from './route.ts';
+
+const ENDED_SHOWN = 2;
+
+export function countNeeds(projects: ProjectView[]): number {
+  return projects.flatMap(({ key, cards }) => cards.filter((card) => isWaiting(key, card))).length;
+}
+
+export function Home({ projects }: { projects: ProjectView[] }) {
+  if (projects.length === 0) return <Welcome />;
+  const count = countNeeds(projects);
+  const objectives = projects.flatMap((project) => project.objectives);
+  const running = objectives.filter(({ badge }) => badge.tone === 'busy').length;
+  const lastActive = ({ objectives }: ProjectView) =>
+    Math.max(0, ...objectives.map(({ endedAt }) => endedAt ?? Number.MAX_SAFE_INTEGER));
+  return (
+    <div class="home">
+      <section aria-label="Needs me">
+        <header class="column">
+          <h1>Needs me</h1>
+          {count > 0 && <span class="faint">{count} waiting</span>}
+        </header>
+        {count === 0 && (
+          <div class="blank calm">
+            <h2>Nothing needs you</h2>
+            <p>
+              {running > 0 ? `${plural(running, 'objective is', 'objectives are')} running.` : 'Nothing is running.'}
+            </p>
+          </div>
+        )}
+        {projects
+          .filter((project) => countNeeds([project]) > 0)
+          .map((project) => (
+            <section class="group" key={project.key} aria-label={project.name}>
+              <ProjectName project={project} among={projects} />
+              <Cards project={project.key} cards={project.cards} hasTitles />
+            </section>
+          ))}
+      </section>
+      <section aria-label="Objectives">
+        <header class="column">
+          <h2>Objectives</h2>
+          <span class="faint">{tally(objectives)}</span>
+        </header>
+        {projects
+          .toSorted((a, b) => lastActive(b) - lastActive(a))
+          .map((project) => (
+            <Standing key={project.key} project={project} among={projects} />
+          ))}
+      </section>
+    </div>
+  );
+}
+
+function tally(objectives: Summary[]): string {
+  const states = ['running', 'paused', 'done', 'failed', 'stopped'] as const;
+  const count = (state: string) => objectives.filter((objective) => objective.state === state).length;
+  return present(states.map((state) => count(state) > 0 && `${count(state)} ${state.replace('running', 'open')}`)).join(
+    ' · ',
+  );
+}
+
+function ProjectName({ project, among }: { project: ProjectView; among: ProjectView[] }) {
+  const hasNamesake = among.some(({ name, key }) => name === project.name && key !== project.key);
+  return (
+    <h2 class="project" title={project.root}>
+      {project.name} {hasNamesake && <span class="faint">{project.root}</span>}
+    </h2>
+  );
+}
+
+function Standing({ project, among }: { project: ProjectView; among: ProjectView[] }) {
+  const [isWhole, setWhole] = useState(false);
+  const { objectives, problem } = project;
+  const live = objectives.filter(({ endedAt }) => endedAt === null).length;
+  const shown = isWhole ? objectives : objectives.slice(0, live + ENDED_SHOWN);
+  return (
+    <section class="group" aria-label={project.name}>
+      <ProjectName project={project} among={among} />
+      <ul class="panel list">
+        {problem && <li class="problem">{problem}</li>}
+        {!problem && objectives.length === 0 && <li class="none">No objectives yet.</li>}
+        {shown.map((objective) => (
+          <li key={objective.id}>
+            <a class="summary" href={linkTo({ project: project.key, objective: objective.id })}>
+              <strong>{objective.title}</strong>
+              <State badge={objective.badge} />
+              <span class="faint">{progressOf(objective)}</span>
+              <Money spend={objective.spend} />
+            </a>
+          </li>
+        ))}
+        {shown.length < objectives.length && (
+          <li class="none">
+            <button type="button" class="link" onClick={() => setWhole(true)}>
+              Show {objectives.length - shown.length} earlier
+            </button>
+          </li>
+        )}
+      </ul>
+    </section>
+  );
+}
+
+function progressOf({ tasks, startedAt, endedAt, pausedUntil, denied }: Summary): string {
+  if (endedAt !== null) return `${ago(endedAt)} · took ${span(endedAt - startedAt)}`;
+  return present([
+    pausedUntil !== null && `usage limit until ${moment(pausedUntil)}`,
+    `${tasks.done} of ${plural(tasks.total, 'task')} done`,
+    tasks.stuck > 0 && `${tasks.stuck} stuck`,
+    denied > 0 && `${plural(denied, 'command')} denied`,
+  ]).join(' · ');
+}
+
+function Welcome() {
+  return (
+    <div class="blank">
+      <h1>Nothing has been started yet</h1>
+      <p>Give org an objective and a budget. Whatever only you can decide will appear here, for every project.</p>
+      <a class="button primary" href="#/start">
+        Start an objective
+      </a>
+    </div>
+  );
+}

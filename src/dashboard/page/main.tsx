@@ -1,0 +1,71 @@
+import { render } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Overview } from '../view/overview.ts';
+import { lookAgain, stayUpToDate, useView } from './api.ts';
+import { Toast } from './form.tsx';
+import { countNeeds, Home } from './home.tsx';
+import { MemberPage } from './member.tsx';
+import { ObjectivePage } from './objective.tsx';
+import { Pending } from './parts.tsx';
+import { readAddress, route } from './route.ts';
+import { StartPage } from './start.tsx';
+
+function App() {
+  const path = route.use();
+  const { data, error } = useView<Overview>('overview');
+  const count = countNeeds(data?.projects ?? []);
+  const main = useRef<HTMLElement>(null);
+  const place = path.join('/');
+  useEffect(() => {
+    document.title = count > 0 ? `(${count}) Needs me · org` : 'org';
+  }, [count]);
+  useEffect(() => {
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [place]);
+  return (
+    <>
+      <header class="bar">
+        <nav aria-label="Main">
+          <span class="brand">
+            <img src="/icon.svg" alt="" /> org
+          </span>
+          <a class="tab" href="#/" aria-current={place === '' ? 'page' : undefined}>
+            Needs me {count > 0 && <span class="count">{count}</span>}
+          </a>
+          <a class="button" href="#/start">
+            Start work
+          </a>
+        </nav>
+      </header>
+      {data?.notice && <p class="banner">{data.notice}</p>}
+      {data && error && (
+        <p class="banner offline" role="alert">
+          This page is out of date. {error.message}
+        </p>
+      )}
+      <main ref={main} tabIndex={-1}>
+        {data ? <Screen key={place} path={path} overview={data} /> : <Pending error={error} />}
+      </main>
+      <Toast />
+    </>
+  );
+}
+
+function Screen({ path: [project, objective, member], overview }: { path: string[]; overview: Overview }) {
+  if (project === 'start') return <StartPage projects={overview.projects} />;
+  if (!project || !objective) return <Home projects={overview.projects} />;
+  return member ? (
+    <MemberPage spot={{ project, objective, member }} />
+  ) : (
+    <ObjectivePage spot={{ project, objective }} />
+  );
+}
+
+addEventListener('hashchange', () => {
+  readAddress();
+  lookAgain();
+});
+readAddress();
+render(<App />, document.body);
+void stayUpToDate();

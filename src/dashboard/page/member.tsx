@@ -1,0 +1,169 @@
+import type { MemberView } from '../view/member.ts';
+import { Choices, Dismiss, Grant, Reassign, Tell } from './actions.tsx';
+import { pathOf, useView } from './api.ts';
+import { Cards } from './card.tsx';
+import { Changes } from './changes.tsx';
+import { moment } from './format.ts';
+import { Facts, Fold, Meter, Money, Pending, Section, State, Warnings, Words } from './parts.tsx';
+import { linkTo, type Spot } from './route.ts';
+
+const ROLES = { executive: 'Executive', manager: 'Manager', staff: 'Staff', reviewer: 'Reviewer' };
+
+export function MemberPage({ spot }: { spot: Required<Spot> }) {
+  const { data: view, error } = useView<MemberView>(pathOf('member', spot));
+  if (!view) return <Pending error={error} />;
+  const { isOpen, role } = view;
+  const canReplace =
+    role !== 'reviewer' && (isOpen || (view.manager !== null && view.badge.label !== 'Done' && !view.successor));
+  return (
+    <div class="page">
+      <header class="title">
+        <div>
+          <nav class="crumbs" aria-label="Where you are">
+            <a href="#/">{view.project.name}</a>
+            <a href={linkTo({ ...spot, member: undefined })}>{view.objective.title}</a>
+          </nav>
+          <h1>{view.name}</h1>
+        </div>
+        <Choices
+          choices={[
+            isOpen && ['Message…', (close) => <Tell on={spot} onDone={close} />],
+            isOpen && ['Add money…', (close) => <Grant on={spot} onDone={close} />],
+            canReplace && ['Replace…', (close) => <Reassign on={spot} onDone={close} />],
+            isOpen && view.manager !== null && ['Dismiss…', (close) => <Dismiss on={spot} onDone={close} />],
+          ]}
+        />
+      </header>
+      <Standing view={view} spot={spot} />
+      <Cards project={spot.project} cards={view.cards} />
+      <div class="halves">
+        <div class="page">
+          <Section title="Task">
+            <div class="panel padded">
+              <Words text={view.task} />
+              {view.criteria.length > 0 && <Points label="It must hold that" texts={view.criteria} />}
+              {view.warnings.length > 0 && <Warnings texts={view.warnings} />}
+            </div>
+          </Section>
+          <Notes view={view} kind="report" title="Reports" none="It has not reported yet." />
+          <Notes view={view} kind="mail" title="Mail" none="No messages." />
+        </div>
+        <div class="page">
+          <Notes view={view} kind="gate" title="Gate" none="The gate has not run on its work." />
+          <Reviews view={view} />
+        </div>
+      </div>
+      <Section title="Its last steps">
+        <pre class="panel steps">
+          {view.digest.split('\n').map((line, i) => (
+            <span key={i} class={line.startsWith(' ') ? 'result' : ''}>
+              {line.replace(/^ {4}/, '')}
+            </span>
+          ))}
+        </pre>
+      </Section>
+      {view.hasWork && <Changes of={spot} />}
+      <div class="panel">
+        <Fold label="Details">
+          <Facts rows={view.details} />
+        </Fold>
+      </div>
+    </div>
+  );
+}
+
+function Standing({ view, spot }: { view: MemberView; spot: Spot }) {
+  const link = (member: string) => (
+    <a key={member} href={linkTo({ ...spot, member })}>
+      {member}
+    </a>
+  );
+  return (
+    <dl class="panel standing">
+      <div>
+        <dt>State</dt>
+        <dd>
+          <State badge={view.badge} />
+        </dd>
+        {view.isOpen && view.cards.length === 0 && <dd class="faint">{view.doing}</dd>}
+        {view.successor && <dd class="faint">by {link(view.successor)}</dd>}
+      </div>
+      <div>
+        <dt>Role</dt>
+        <dd>{ROLES[view.role]}</dd>
+        <dd class="faint">on {view.model}</dd>
+      </div>
+      <div>
+        <dt>{view.team.length > 0 ? 'Spent, with its team' : 'Spent'}</dt>
+        <dd>
+          <Money spend={view.spend} />
+        </dd>
+        <dd class="faint">{view.spend.doubt ?? <Meter spend={view.spend} />}</dd>
+      </div>
+      <div>
+        <dt>{view.role === 'reviewer' ? 'Reviews' : 'Reports to'}</dt>
+        <dd>{view.manager ? link(view.manager) : 'You'}</dd>
+        {view.team.length > 0 && <dd class="faint names">Team: {view.team.map(link)}</dd>}
+      </div>
+    </dl>
+  );
+}
+
+function Notes({ view, kind, title, none }: { view: MemberView; kind: string; title: string; none: string }) {
+  const notes = view.notes.filter((note) => note.kind === kind);
+  return (
+    <Section title={title}>
+      <ul class="panel list">
+        {notes.length === 0 && <li class="none">{none}</li>}
+        {notes.map(({ id, heading, tone, at, text, isUnread }, i) => {
+          const output = (i === 0 && view.gateOutput) || text;
+          return (
+            <li key={id} class="note">
+              <header>
+                <State badge={{ label: heading, tone }} />
+                <span class="faint">{isUnread ? `not read yet · ${moment(at)}` : moment(at)}</span>
+              </header>
+              {kind === 'gate' ? output.trim() && <pre class="output">{output.trim()}</pre> : <Words text={text} />}
+            </li>
+          );
+        })}
+      </ul>
+    </Section>
+  );
+}
+
+function Reviews({ view }: { view: MemberView }) {
+  return (
+    <Section title="Review">
+      <ul class="panel list">
+        {view.reviews.length === 0 && <li class="none">No verdict yet.</li>}
+        {view.reviews.map(({ reviewer, verdict, findings, failed, passed }) => (
+          <li key={reviewer} class="note">
+            <header>
+              <State
+                badge={verdict === 'accept' ? { label: 'Accepted', tone: 'good' } : { label: 'Sent back', tone: 'bad' }}
+              />
+              <span class="faint">by {reviewer}</span>
+            </header>
+            {findings.length > 0 && <Points label="Findings" texts={findings} />}
+            {failed.length > 0 && <Points label="Checks that failed" texts={failed} />}
+            {passed.length > 0 && <Points label="Checks that passed" texts={passed} />}
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function Points({ label, texts }: { label: string; texts: string[] }) {
+  return (
+    <div class="points">
+      <span class="faint">{label}</span>
+      <ul>
+        {texts.map((text) => (
+          <li key={text}>{text}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,152 @@
+import type { ObjectiveView } from '../view/objective.ts';
+import { Choices, Continue, Denials, Grant, Tell } from './actions.tsx';
+import { pathOf, useView } from './api.ts';
+import { Cards } from './card.tsx';
+import { Changes } from './changes.tsx';
+import { SpendCurve } from './curve.tsx';
+import { Field, Form } from './form.tsx';
+import { moment, span } from './format.ts';
+import { Facts, Fold, Meter, Money, Outbound, Pending, Section, State, Warnings, Words } from './parts.tsx';
+import { linkTo, type Spot } from './route.ts';
+import { terms } from './start.tsx';
+import { Team } from './timeline.tsx';
+
+export function ObjectivePage({ spot }: { spot: Spot }) {
+  const { data: view, error } = useView<ObjectiveView>(pathOf('objective', spot));
+  if (!view) return <Pending error={error} />;
+  const approved = terms.get(linkTo(spot));
+  const denials = view.cards.some((card) => card.denials.length > 0) ? [] : view.denials;
+  return (
+    <div class="page">
+      <header class="title">
+        <div>
+          <nav class="crumbs" aria-label="Where you are">
+            <a href="#/">{view.project.name}</a>
+          </nav>
+          <h1>{view.title}</h1>
+        </div>
+        <Controls view={view} on={spot} />
+      </header>
+      {view.text && <Words text={view.text} />}
+      <Standing view={view} />
+      <Cards project={spot.project} cards={view.cards} />
+      {approved && view.endedAt === null && (
+        <Section title="Started on these terms">
+          <div class="panel terms">
+            <Facts rows={approved} />
+          </div>
+        </Section>
+      )}
+      {(view.report || view.checks.length > 0) && (
+        <Section title={view.report ? 'Report' : 'Worth a look'}>
+          <div class="panel padded">
+            {view.report && <Words text={view.report} />}
+            {view.checks.length > 0 && <Warnings texts={view.checks} />}
+          </div>
+        </Section>
+      )}
+      {denials.length > 0 && (
+        <Section title="Denied commands">
+          <Denials on={spot} denials={denials} />
+        </Section>
+      )}
+      <Team view={view} />
+      <SpendCurve view={view} />
+      <Changes of={spot} />
+      <div class="panel">
+        <Fold label="Recent events">
+          <ol class="news">
+            {view.news.map(({ at, text }) => (
+              <li key={`${at}${text}`}>
+                <span class="faint">{moment(at)}</span> <span>{text}</span>
+              </li>
+            ))}
+          </ol>
+        </Fold>
+        <Fold label="Details">
+          <Facts rows={view.details} />
+        </Fold>
+      </div>
+    </div>
+  );
+}
+
+function Standing({ view }: { view: ObjectiveView }) {
+  const { badge, tasks, spend, startedAt, endedAt, now, pausedUntil } = view;
+  return (
+    <dl class="panel standing">
+      <div>
+        <dt>State</dt>
+        <dd>
+          <State badge={badge} />
+        </dd>
+        <dd class="faint">
+          {pausedUntil
+            ? `Usage limit: goes on at ${moment(pausedUntil)}`
+            : `Started ${moment(startedAt)}, ${endedAt ? `took ${span(endedAt - startedAt)}` : `${span(now - startedAt)} ago`}`}
+        </dd>
+      </div>
+      <div>
+        <dt>Tasks</dt>
+        <dd>
+          {tasks.done} <span class="faint">of {tasks.total} done</span>
+        </dd>
+        {tasks.stuck > 0 && <dd class="faint">{tasks.stuck} stuck</dd>}
+      </div>
+      <div>
+        <dt>Spent</dt>
+        <dd>
+          <Money spend={spend} />
+        </dd>
+        <dd>
+          <Meter spend={spend} />
+        </dd>
+      </div>
+      <div>
+        <dt>{endedAt ? 'Result' : 'Result so far'}</dt>
+        <dd>
+          <code>{view.branch}</code>
+        </dd>
+        <dd class="faint">{view.proof}</dd>
+        {view.pullRequests.map((url) => (
+          <dd key={url} class="faint">
+            <Outbound url={url}>Pull request {url.split('/').at(-1)}</Outbound>
+          </dd>
+        ))}
+      </div>
+    </dl>
+  );
+}
+
+function Controls({ view, on }: { view: ObjectiveView; on: Spot }) {
+  if (view.endedAt !== null)
+    return <Choices choices={[['Ask for more…', (close) => <Continue on={on} onDone={close} />]]} />;
+  const executive = { ...on, member: view.executive };
+  const isPaused = view.state === 'paused';
+  const permit = (close: () => void) => (
+    <Form name="permit" order={(field) => ({ do: 'permit', ...on, rule: field('rule') })} submit="Allow" onDone={close}>
+      <Field name="rule" label="A Claude Code permission rule, for every member" hint="Bash(curl *)" />
+    </Form>
+  );
+  const stop = (close: () => void) => (
+    <Form order={() => ({ do: 'stop', ...on })} submit="Stop the objective" look="danger" onDone={close}>
+      <p>This ends every member. All work is kept on its branch, and you can ask for more later.</p>
+    </Form>
+  );
+  return (
+    <Choices
+      choices={[
+        ['Message…', (close) => <Tell on={executive} onDone={close} />],
+        ['Add money…', (close) => <Grant on={executive} onDone={close} />],
+        ['Allow…', permit],
+        ['Stop…', stop],
+      ]}
+    >
+      <Form
+        order={() => ({ do: isPaused ? 'resume' : 'pause', ...on })}
+        submit={isPaused ? 'Resume' : 'Pause'}
+        look={isPaused ? 'primary' : 'plain'}
+      />
+    </Choices>
+  );
+}

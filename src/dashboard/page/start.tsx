@@ -1,0 +1,87 @@
+import { useState } from 'preact/hooks';
+import type { Receipt, TypedOrder } from '../view/orders.ts';
+import type { ProjectView } from '../view/overview.ts';
+import { Field, Form } from './form.tsx';
+import { linkTo, route } from './route.ts';
+
+/** What was approved by each start from this tab, by the objective's link. */
+export const terms = new Map<string, [string, string][]>();
+
+export function StartPage({ projects }: { projects: ProjectView[] }) {
+  const known = projects.filter(({ problem, objectives }) => !problem || objectives.length > 0);
+  const [root, setRoot] = useState(known.at(-1)?.root ?? '');
+  const [isPlan, setPlan] = useState(false);
+
+  function order(field: (name: string) => string): TypedOrder {
+    const folder = root || field('folder');
+    if (isPlan) return { do: 'plan', folder, path: field('path') };
+    const [text, criteria, budget] = [field('text'), field('criteria'), field('budget')];
+    return {
+      do: 'start',
+      folder,
+      text,
+      criteria,
+      budget,
+      redBase: field('redBase') !== '',
+      publish: field('publish') !== '',
+    };
+  }
+  function arrive({ started }: Receipt): void {
+    if (!started) return;
+    terms.set(linkTo(started), started.terms);
+    if (route.get()[0] === 'start') location.hash = linkTo(started);
+  }
+  const kind = (label: string, value: boolean) => (
+    <label class="tick">
+      <input type="radio" name="kind" checked={isPlan === value} onChange={() => setPlan(value)} /> {label}
+    </label>
+  );
+  return (
+    <div class="page slim">
+      <h1>Start work</h1>
+      <div class="panel padded roomy">
+        <Form
+          name="start"
+          order={order}
+          submit="Start"
+          busy="Checking the project…"
+          onDone={arrive}
+          beside={<span class="faint">The gate runs on the latest commit before anything is spent.</span>}
+        >
+          <div class="toggles">
+            {kind('An objective', false)}
+            {kind('An approved plan', true)}
+          </div>
+          {known.length > 0 && (
+            <label class="field">
+              <span>Project</span>
+              <select onChange={(event) => setRoot(event.currentTarget.value)}>
+                {[...known, { name: 'Another folder…', root: '' }].map((project) => (
+                  <option key={project.root} value={project.root} selected={project.root === root}>
+                    {project.name} {project.root && `(${project.root})`}
+                  </option>
+                ))}
+              </select>
+            </label>
+          )}
+          {root === '' && <Field name="folder" label="Folder" hint="The full path of a git repository" />}
+          {isPlan ? (
+            <Field name="path" label="Plan file" hint="Its path in the project, such as plan.json" />
+          ) : (
+            <>
+              <Field name="text" label="Objective" hint="What should be true when you come back?" rows={4} />
+              <Field name="criteria" label="It is done when" hint="Optional: one criterion on each line" rows={2} />
+              <Field name="budget" label="Budget in dollars" hint="Optional: the project’s usual" />
+              <label class="tick">
+                <input type="checkbox" name="publish" /> Open a pull request for the result
+              </label>
+              <label class="tick">
+                <input type="checkbox" name="redBase" /> The gate fails now, and mending it is the objective
+              </label>
+            </>
+          )}
+        </Form>
+      </div>
+    </div>
+  );
+}

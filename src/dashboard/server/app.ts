@@ -1,0 +1,134 @@
+// The routes. The page's own files are public, and everything under /api needs the token.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { streamSSE } from 'hono/streaming';
+import * as v from 'valibot';
+import type { Chart, Objective, Seat } from '../../chart/chart.ts';
+import { findMember, findObjective } from '../../chart/tree.ts';
+import { memberSpan, patchOf, resultSpan } from '../../commands/changes.ts';
+import { inspect } from '../../commands/inspect.ts';
+import { parseLine } from '../../journal/file-log.ts';
+import { messageOf, Refusal, UsageError } from '../../refusal.ts';
+import { oneLine, plain } from '../../text/prose.ts';
+import { fundingOf } from '../view/funding.ts';
+import { memberView } from '../view/member.ts';
+import { objectiveView } from '../view/objective.ts';
+import { Amount, Order } from '../view/orders.ts';
+import type { Overview } from '../view/overview.ts';
+import { patchView } from '../view/patch.ts';
+import { ownSiteOnly, strictHeaders, tokenRequired } from './access.ts';
+import { act } from './act.ts';
+import { Projects } from './projects.ts';
+
+const MAX_BODY_BYTES = 2_000_000;
+const FILES = [
+  ['/', 'index.html', 'text/html'],
+  ['/main.js', 'main.js', 'text/javascript'],
+  ['/main.css', 'main.css', 'text/css'],
+  ['/icon.svg', 'icon.svg', 'image/svg+xml'],
+] as const;
+
+export interface Setting {
+  home: string;
+  token: string;
+  /** The folder of the built page. */
+  page: string;
+  notice?: string;
+}
+
+export function createApp({ home, token, page, notice }: Setting): Hono {
+  const projects = new Projects(home);
+  const app = new Hono().use(strictHeaders, ownSiteOnly).use('/api/*', tokenRequired(token));
+  app.use((context, next) => {
+    context.header('cache-control', 'no-store');
+    return next();
+  });
+
+  for (const [route, name, type] of FILES) {
+    // Read now, so that an upgrade cannot pair a new page with this server.
+    const content = readFileSync(join(page, name), 'utf8');
+    app.get(route, (context) => context.body(content, 200, { 'content-type': `${type}; charset=utf-8` }));
+  }
+
+  app.get('/api/overview', (context) =>
+    context.json({ notice: notice ?? null, projects: projects.all().map((one) => one.view()) } satisfies Overview),
+  );
+  app.get('/api/changes', (context) =>
+    streamSSE(context, async (stream) => {
+      const left = new AbortController();
+      stream.onAbort(() => left.abort());
+      for await (const _ of projects.changes(left.signal)) await stream.writeSSE({ data: 'look' });
+    }),
+  );
+
+  const projectOf = (context: Context) => projects.named(context.req.query('project') ?? '');
+  app.get('/api/objective', async (context) => {
+    const sources = await projectOf(context).sources();
+    return context.json(objectiveView(sources, objectiveIn(sources.chart, context)));
+  });
+  app.get('/api/member', async (context) => {
+    const sources = await projectOf(context).sources();
+    const seat = seatIn(sources.chart, context);
+    return context.json(memberView(sources, seat, inspect(projectOf(context).reader(), seat, false)));
+  });
+  app.get('/api/patch', async (context) => {
+    const { root, journal } = projectOf(context).reader();
+    const span = context.req.query('member')
+      ? await memberSpan(root, seatIn(journal.state, context))
+      : await resultSpan(root, objectiveIn(journal.state, context));
+    return context.json(patchView(await patchOf(root, span)));
+  });
+  app.get('/api/funding', (context) => {
+    const seat = seatIn(projectOf(context).reader().journal.state, context);
+    return context.json(fundingOf(seat, parsed(Amount, context.req.query('usd'))));
+  });
+
+  app.post('/api/orders', bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseOversized }), async (context) =>
+    context.json(await act(projects, parsed(Order, parseLine(await context.req.text())))),
+  );
+  return app.onError(explain);
+}
+
+function objectiveIn(chart: Chart, { req }: Context): Objective {
+  const objective = findObjective(chart, req.query('objective') ?? '');
+  if (objective) return objective;
+  throw new Refusal(
+    'unknown-objective',
+    'That objective is not among this project’s latest. `org status --all` lists the older ones.',
+  );
+}
+
+function seatIn(chart: Chart, context: Context): Seat {
+  const objective = objectiveIn(chart, context);
+  const member = findMember(objective, context.req.query('member') ?? '');
+  if (member) return { objective, member };
+  throw new Refusal('unknown-member', 'This objective has no such member. Go back to see who is in it.');
+}
+
+function parsed<T>(schema: v.GenericSchema<unknown, T>, input: unknown): T {
+  const message = 'The dashboard did not understand that request. Reload the page, then try again.';
+  const result = v.safeParse(schema, input, { message });
+  if (result.success) return result.output;
+  throw new UsageError(result.issues[0].message);
+}
+
+async function refuseOversized(context: Context): Promise<Response> {
+  // A browser that is cut off while it is still sending never reads the answer.
+  const { body } = context.req.raw;
+  if (!body?.locked) await body?.pipeTo(new WritableStream());
+  const message = 'That is more than 2 MB, so nothing was done. Put the detail in a file and name the file.';
+  return context.json({ error: { code: 'too-long', message } }, 413, { connection: 'close' });
+}
+
+function explain(error: Error, context: Context): Response {
+  if (error instanceof Refusal)
+    return context.json(
+      { error: { code: error.code, message: plain(error.message) } },
+      error instanceof UsageError ? 400 : 409,
+    );
+  console.error(error);
+  const message = `That failed: ${oneLine(messageOf(error), 500)}. The output of \`org dashboard\` has the details.`;
+  return context.json({ error: { code: 'failed', message } }, 500);
+}

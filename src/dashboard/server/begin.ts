@@ -1,0 +1,54 @@
+// Starting an objective or a plan from the page.
+import { statSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { personIn } from '../../commands/caller.ts';
+import { startPlan } from '../../commands/plan.ts';
+import { startObjective } from '../../commands/start.ts';
+import { Refusal } from '../../refusal.ts';
+import { oneLine, present } from '../../text/prose.ts';
+import { introScreen, type Started } from '../../views/intro.ts';
+import { textOf } from '../../views/screen.ts';
+import { findRepository } from '../../workspace/repository.ts';
+import type { Order, Receipt } from '../view/orders.ts';
+import { placeOf } from './project.ts';
+
+/** One process has one checkout per repository in which to try the base. */
+const starting = new Set<string>();
+
+export async function begin(order: Extract<Order, { folder: string }>): Promise<Receipt> {
+  const { folder } = order;
+  if (!isAbsolute(folder) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Refusal(
+      'no-folder',
+      `There is no folder ${oneLine(folder, 200)}. Give the full path of a git repository.`,
+    );
+  }
+  const caller = personIn(await findRepository(folder));
+  if (starting.has(caller.root))
+    throw new Refusal('starting', 'Something else is being started in this project. Wait for it, then try again.');
+  starting.add(caller.root);
+  try {
+    const started = await (order.do === 'plan'
+      ? startPlan(caller, { path: order.path })
+      : startObjective(caller, {
+          text: order.text,
+          criteria: present(order.criteria.split('\n').map((line) => line.trim())),
+          allow: [],
+          budgetUsd: order.budget,
+          redBase: order.redBase,
+          publish: order.publish ? 'one' : undefined,
+        }));
+    const where = { project: placeOf(caller.root).key, objective: started.objective.id };
+    return { message: 'Started.', started: { ...where, terms: termsOf(started) } };
+  } finally {
+    starting.delete(caller.root);
+  }
+}
+
+/** The lines that `org start` prints under its heading. Each begins with its label. */
+function termsOf(started: Started): [string, string][] {
+  return introScreen(started)
+    .slice(1)
+    .map((line) => line.map(textOf))
+    .map(([label = '', ...rest]) => [label.trim(), rest.join('').trim()]);
+}

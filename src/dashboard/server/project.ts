@@ -1,0 +1,113 @@
+// One repository's journal, kept open so that each look costs only the events since the last.
+import { existsSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Caller } from '../../commands/caller.ts';
+import { outsideOf } from '../../commands/look.ts';
+import { PERSON } from '../../events/fields.ts';
+import { type OrgJournal, openHistory, openJournal } from '../../journal/open.ts';
+import { journalPath } from '../../journal/places.ts';
+import { messageOf, Refusal } from '../../refusal.ts';
+import { digest } from '../../text/digest.ts';
+import { SECOND } from '../../text/units.ts';
+import { History } from '../view/history.ts';
+import type { Sources } from '../view/objective.ts';
+import { type Place, type ProjectView, projectView } from '../view/overview.ts';
+
+const EVENTS_PER_BREATH = 1000;
+/** A supervisor that has just been revived takes a moment to say so. */
+const REVIVAL_MS = 20 * SECOND;
+
+interface Reading {
+  inode: number | undefined;
+  journal: OrgJournal;
+  /** The first screen needs only the checkpoint. History is replayed when a page first asks for it. */
+  history?: History;
+  replay?: Promise<History>;
+}
+
+export function placeOf(root: string): Place {
+  return { key: digest(root), name: basename(root), root };
+}
+
+export class Project {
+  readonly place: Place;
+  #reading: Reading | undefined;
+
+  constructor(root: string) {
+    this.place = placeOf(root);
+  }
+
+  /** Whatever is wrong with this project is part of its view, so that it cannot take the others down. */
+  view(): ProjectView {
+    try {
+      const caller = this.reader();
+      return projectView(this.place, caller.journal.state, outsideOf(caller), unattendedSince(caller));
+    } catch (error) {
+      const problem =
+        error instanceof Refusal
+          ? error.message
+          : `Its journal cannot be read (${messageOf(error)}). Check ${journalPath(this.place.root)} and its permissions.`;
+      return { ...this.place, problem, cards: [], objectives: [] };
+    }
+  }
+
+  async sources(): Promise<Sources> {
+    const reading = this.#catchUp();
+    reading.replay ??= this.#replay(reading);
+    const history = await reading.replay;
+    const caller = this.reader();
+    const outside = outsideOf(caller);
+    return {
+      place: this.place,
+      chart: caller.journal.state,
+      history,
+      outside,
+      unattendedSince: unattendedSince(caller),
+    };
+  }
+
+  /** For reading only: a write would fold in events behind the history's back. */
+  reader(): Caller {
+    const { root } = this.place;
+    return { root, checkout: root, journal: this.#catchUp().journal, self: null, actor: PERSON };
+  }
+
+  #catchUp(): Reading {
+    const { root } = this.place;
+    if (!existsSync(root)) {
+      throw new Refusal(
+        'project-gone',
+        `${root} has been moved or deleted. Put it back, or start an objective in its new folder to list it again.`,
+      );
+    }
+    const inode = statSync(journalPath(root), { throwIfNoEntry: false })?.ino;
+    if (!this.#reading || this.#reading.inode !== inode) this.#reading = { inode, journal: openJournal(root) };
+    const { journal, history } = this.#reading;
+    for (const { event, refusal } of journal.entries()) if (!refusal) history?.record(journal.state, event);
+    return this.#reading;
+  }
+
+  async #replay(reading: Reading): Promise<History> {
+    const journal = openHistory(this.place.root);
+    const history = new History();
+    let count = 0;
+    try {
+      for (const { event, refusal } of journal.entries()) {
+        if (!refusal) history.record(journal.state, event);
+        if (++count % EVENTS_PER_BREATH === 0) await breathe();
+      }
+    } catch (error) {
+      reading.replay = undefined;
+      throw error;
+    }
+    Object.assign(reading, { journal, history });
+    return history;
+  }
+}
+
+function unattendedSince(caller: Caller): number | null {
+  const writtenAt = statSync(caller.journal.path, { throwIfNoEntry: false })?.mtimeMs;
+  const { supervisorPid, now } = outsideOf(caller);
+  return writtenAt && supervisorPid === null && now - writtenAt > REVIVAL_MS ? writtenAt : null;
+}

@@ -1,0 +1,64 @@
+// Every repository in the machine's journal.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Follower } from '../../journal/follow.ts';
+import { type MachineJournal, openMachineJournal } from '../../journal/open.ts';
+import { journalPath } from '../../journal/places.ts';
+import { Refusal } from '../../refusal.ts';
+import { HOUR, SECOND } from '../../text/units.ts';
+import { Project } from './project.ts';
+
+/** Durations on the page go stale, and a file event can be lost. */
+const HEARTBEAT_MS = 5 * SECOND;
+/** A burst of events is one redraw. */
+const SETTLE_MS = 400;
+
+export class Projects {
+  readonly #machine: MachineJournal;
+  readonly #byRoot = new Map<string, Project>();
+
+  constructor(home: string) {
+    this.#machine = openMachineJournal(home);
+  }
+
+  all(): Project[] {
+    return this.#machine.read().repositories.map((root) => {
+      const project = this.#byRoot.get(root) ?? new Project(root);
+      this.#byRoot.set(root, project);
+      return project;
+    });
+  }
+
+  named(key: string): Project {
+    const project = this.all().find(({ place }) => place.key === key);
+    if (project) return project;
+    throw new Refusal('unknown-project', 'There is no such project on this machine. Go back to “Needs me”.');
+  }
+
+  /** Yields whenever it is worth looking again. Nothing is watched before the first call or after the signal. */
+  async *changes(signal: AbortSignal): AsyncGenerator<void> {
+    const hub = new Follower(this.#machine.path, HEARTBEAT_MS);
+    const followers = new Map<Project, Follower>();
+    signal.addEventListener('abort', () => hub.stir());
+    try {
+      while (!signal.aborted) {
+        for (const project of this.all().filter((known) => !followers.has(known))) {
+          const follower = new Follower(journalPath(project.place.root), HOUR);
+          followers.set(project, follower);
+          void relay(follower, hub);
+        }
+        yield;
+        await sleep(SETTLE_MS);
+        await hub.next();
+      }
+    } finally {
+      await Promise.all([hub, ...followers.values()].map((follower) => follower.close()));
+    }
+  }
+}
+
+async function relay(from: Follower, to: Follower): Promise<never> {
+  for (;;) {
+    await from.next();
+    to.stir();
+  }
+}
