@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { Sandbox } from '../src/demo/sandbox.ts';
 import { runtimeFile } from '../src/process/runtime.ts';
 import { toned } from '../src/views/screen.ts';
-import { defineCommand, EXIT } from './support/command.ts';
+import { defineCommand, EXIT, switchOption } from './support/command.ts';
 import { print } from './support/terminal.ts';
 import { abortOn } from './support/watch.ts';
 
@@ -11,22 +11,34 @@ const INTRO = `The model in this demo is scripted, so it needs no account and it
 The rest is real: the claude binary, its hooks, git and org, in a throw-away repository and home.
 Watch for a false "All tests pass", a member stuck in a loop, and one that runs out of money.`;
 
+const INVITATION =
+  '\nA question will be waiting for you at the address below. The demo lasts as long as its page does.\n';
+const NOTICE = 'This is a demo. Its model is scripted, takes any answer, and spends no real money.';
+
 export const demo = defineCommand({
   usage: 'demo',
   summary: 'See a whole run in under a minute, with a scripted model and at no cost',
-  examples: ['org demo'],
-  options: {},
-  async run(_, { json }) {
-    const [{ onStage }, { demoCast }, { OBJECTIVE }] = await Promise.all([
+  examples: ['org demo', 'org demo --dashboard'],
+  options: { dashboard: switchOption('Show it in a browser, with a question for you to answer') },
+  async run(_, { json, dashboard }) {
+    const [{ onStage }, { askingCast, demoCast }, { OBJECTIVE }] = await Promise.all([
       import('../src/demo/stage.ts'),
       import('../src/demo/cast.ts'),
       import('../src/demo/project.ts'),
     ]);
     const signal = abortOn('SIGINT', 'SIGTERM', 'SIGHUP');
-    if (json) console.error(INTRO);
+    // With a dashboard, the first line is its address.
+    if (json || dashboard) console.error(INTRO);
     else await print([[toned('strong', INTRO)], [], [`$ org start "${OBJECTIVE}"`]]);
-    const isDone = await onStage(demoCast, async (sandbox) => {
-      await runOrg(sandbox, ['start', OBJECTIVE, '--deadline', '5m', ...(json ? ['--json'] : [])], signal);
+    const isDone = await onStage(dashboard ? askingCast : demoCast, async (sandbox) => {
+      const format = json ? ['--json'] : [];
+      if (dashboard) {
+        await runOrg(sandbox, ['start', OBJECTIVE, '--detach'], signal, 'ignore');
+        console.error(INVITATION);
+        await runOrg(sandbox, ['dashboard', '--port', '0', '--notice', NOTICE, ...format], signal);
+      } else {
+        await runOrg(sandbox, ['start', OBJECTIVE, '--deadline', '5m', ...format], signal);
+      }
       const { openJournal } = await import('../src/journal/open.ts');
       return openJournal(sandbox.repository).state.objectives[0]?.state === 'done';
     });
@@ -39,9 +51,18 @@ export const demo = defineCommand({
   },
 });
 
-async function runOrg({ repository, env }: Sandbox, args: string[], signal: AbortSignal): Promise<void> {
+async function runOrg(
+  { repository, env }: Sandbox,
+  args: string[],
+  signal: AbortSignal,
+  output: 'inherit' | 'ignore' = 'inherit',
+): Promise<void> {
   if (signal.aborted) return;
-  const child = spawn(process.execPath, [runtimeFile('org.js'), ...args], { cwd: repository, env, stdio: 'inherit' });
+  const child = spawn(process.execPath, [runtimeFile('org.js'), ...args], {
+    cwd: repository,
+    env,
+    stdio: ['inherit', output, 'inherit'],
+  });
   signal.addEventListener('abort', () => child.kill());
   await once(child, 'exit');
 }

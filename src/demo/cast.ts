@@ -12,15 +12,22 @@ function write(me: Actor, file: string, content: string, usd: number): Promise<s
   return me.run(`cat > ${file} <<'EOF'\n${content.trimEnd()}\nEOF`, costing(usd));
 }
 
+const QUESTION =
+  'Should the shop show prices with sales tax included, or add it at the checkout? The team carries on meanwhile.';
+
+async function lead(me: Actor, question?: string): Promise<void> {
+  await me.run('org hire pricing "Add discounts and sales tax" --budget 5', costing(0.06));
+  await me.run('org hire docs "Document the new prices" --budget 0.5 --after pricing --paths README.md');
+  if (question) await me.run(`org report blocked "${question}"`);
+  await me.waitFor(/docs is exhausted/);
+  await me.run('org grant docs 0.5', costing(0.03));
+  await me.waitFor(/docs is done/);
+  if (question) await me.waitFor(/The person says/);
+  await me.finish('The shop has discounts and sales tax, each with a test, and the README explains both.');
+}
+
 const SCRIPTS: Record<string, Script> = {
-  async exec(me) {
-    await me.run('org hire pricing "Add discounts and sales tax" --budget 5', costing(0.06));
-    await me.run('org hire docs "Document the new prices" --budget 0.5 --after pricing --paths README.md');
-    await me.waitFor(/docs is exhausted/);
-    await me.run('org grant docs 0.5', costing(0.03));
-    await me.waitFor(/docs is done/);
-    await me.finish('The shop has discounts and sales tax, each with a test, and the README explains both.');
-  },
+  exec: (me) => lead(me),
 
   async pricing(me) {
     await me.run(`org hire discount "Take a percentage off a price" --budget 1.5 --paths 'discount*'`, costing(0.08));
@@ -72,11 +79,17 @@ async function review(me: Actor): Promise<void> {
 
 export function demoCast(name: string): Script | undefined {
   const script = /-review-\d+$/.test(name) ? review : SCRIPTS[name];
-  return (
-    script &&
-    ((me) => {
-      me.thinkMs = THINK_MS;
-      return script(me);
-    })
-  );
+  return script && thinking(script);
+}
+
+/** The same, with an Executive that asks the person something and does not finish until it is answered. */
+export function askingCast(name: string): Script | undefined {
+  return name === 'exec' ? thinking((me) => lead(me, QUESTION)) : demoCast(name);
+}
+
+function thinking(script: Script): Script {
+  return (me) => {
+    me.thinkMs = THINK_MS;
+    return script(me);
+  };
 }
