@@ -1,0 +1,144 @@
+import { utimesSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { createMachine } from '../dashboard/machine.ts';
+import { card, follow, lookOver, openPage, press, region, sees } from './browser.ts';
+
+test('every kind of need is settled in place', async () => {
+  const machine = createMachine();
+  const [shop, blog] = ['shop', 'blog'].map((name) => machine.project(name));
+  shop.start('prices', 'Set prices');
+  for (const name of ['slow', 'lost', 'wordy', 'poor', 'schema', 'unpaid']) shop.hire(name, 1);
+  shop.hire('api', 1, { after: ['schema'] });
+  shop.report('schema', 'failed', 'No database');
+  shop.trouble('slow', 'stalled', 'running npm test\n'.repeat(20));
+  shop.trouble('lost', 'broken', 'The launch step failed.');
+  shop.trouble('wordy', 'model', 'Prompt is too long');
+  shop.spend('poor', 0.9);
+  shop.trouble('poor', 'exhausted', 'It has spent its budget.');
+  shop.trouble('api', 'prerequisite', 'schema has failed.');
+  shop.trouble('unpaid', 'billing', 'Credit balance is too low');
+  blog.start('theme', 'Change the theme');
+  blog.report('exec', 'failed', 'The theme has been withdrawn.');
+  const page = await openPage((await machine.serve()).address);
+  const settle = async (name: string, ...buttons: string[]) => {
+    for (const button of buttons) await press(card(page, name), button);
+    await card(page, name).waitFor({ state: 'detached' });
+  };
+  await sees(page, '7 waiting');
+  await lookOver(page, 'needs');
+
+  await settle('slow has stalled', 'Show all', 'Give it time…', 'Give it 20 minutes');
+  await settle('lost could not be run', 'Dismiss…', 'Dismiss lost');
+  await press(card(page, 'wordy’s model'), 'Replace…');
+  await card(page, 'wordy’s model').getByLabel('Model').fill('opus');
+  await settle('wordy’s model', 'Replace wordy');
+  await settle('cannot be billed', 'Try again');
+  for (const button of ['Replace…', 'Replace schema']) await press(card(page, 'api cannot start'), button);
+  await sees(page, 'schema-2 takes over from schema.');
+  await settle('api cannot start', 'Dismiss…', 'Dismiss api');
+  await page.getByLabel('Dollars for poor').fill('lots');
+  await press(card(page, 'poor'), 'Grant');
+  await sees(card(page, 'poor').getByRole('alert'), 'Give an amount from');
+  await page.getByLabel('Dollars for poor').fill('30');
+  await sees(card(page, 'poor'), 'raises the objective’s budget by');
+  await settle('poor is out of money', 'Grant $30.00');
+  await settle('The objective failed', 'Leave it');
+
+  await page.reload();
+  await sees(page, 'Nothing needs you');
+  expect(shop.events('member.extended')).toMatchObject([{ member: 'slow' }]);
+  expect(shop.events('member.dismissed')).toMatchObject([{ member: 'lost' }, { member: 'api' }]);
+  expect(shop.events('member.reassigned')).toMatchObject([{ member: 'wordy', model: 'opus' }, { member: 'schema' }]);
+  expect(shop.events('budget.granted')).toMatchObject([{ member: 'exec' }, { member: 'poor', usd: 30 }]);
+  expect(shop.events('mail.sent')).toMatchObject([{ member: 'unpaid', from: '@person' }]);
+});
+
+test('a question is answered by keyboard alone, and a stale tab is told that it came too late', async () => {
+  const machine = createMachine();
+  const shop = machine.project('shop');
+  shop.start('prices', 'Set prices');
+  shop.report('exec', 'blocked', 'Which currency?');
+  const { address } = await machine.serve();
+  const [page, stale] = [await openPage(address), await openPage(address)];
+  await stale.getByLabel('Your answer').fill('Dollars');
+  const frozen = await (await stale.waitForResponse('**/api/overview')).json();
+  await stale.route('**/api/overview', (route) => route.fulfill({ json: frozen }));
+
+  await sees(page, 'Which currency?');
+  for (let i = 0; i < 2; i++) await page.keyboard.press('Tab');
+  await page.keyboard.type('Euros');
+  shop.spend('exec', 1);
+  await sees(region(page, 'Objectives'), '$1.00');
+  await page.keyboard.type(', please');
+  await follow(page, 'See its work');
+  await sees(page, 'Its last steps');
+  await page.goBack();
+  await page.getByLabel('Your answer').waitFor();
+  await expect.poll(() => page.getByLabel('Your answer').inputValue(), { timeout: 60_000 }).toBe('Euros, please');
+  await page.getByLabel('Your answer').press('Control+Enter');
+  await sees(page, 'Nothing needs you');
+
+  await press(stale, 'Answer');
+  await sees(stale.getByRole('status'), 'settled already');
+  expect(shop.events('mail.sent')).toMatchObject([{ text: 'Euros, please' }]);
+});
+
+test('an objective whose supervisor has gone needs the person, and looking at it starts nothing', async () => {
+  const machine = createMachine();
+  const shop = machine.project('shop', { isAttended: false });
+  shop.start('prices', 'Set prices');
+  utimesSync(shop.path, new Date(shop.now), new Date(shop.now));
+
+  const page = await openPage((await machine.serve()).address);
+
+  await card(page, 'Nothing is running this objective').getByRole('button', { name: 'Resume' }).waitFor();
+  expect(shop.events('supervisor.started')).toEqual([]);
+});
+
+test('a pull request links to GitHub, and one that could not be published is tried again', async () => {
+  const machine = createMachine();
+  const shop = machine.project('shop');
+  const destination = { api: 'http://github.test', repository: 'a/shop', base: 'main', mode: 'one', issue: null };
+  const publish = (id: string, text: string) => {
+    shop.start(id, text);
+    shop.finish();
+    shop.add('publishing.requested', { destination });
+    return { branch: `org/${id}/result` };
+  };
+  const url = 'https://github.test/a/shop/pull/7';
+  const pull = publish('prices', 'Set prices');
+  shop.add('pull.published', { ...pull, number: 7, url, commit: shop.objective().tip.commit, base: 'main' });
+  shop.add('publishing.failed', { ...publish('tax', 'Add tax'), text: 'The push was refused.', retry: false });
+  const page = await openPage((await machine.serve()).address);
+
+  const ready = card(page, 'Pull request #7 is ready for review');
+  expect(await ready.getByRole('link', { name: 'Review on GitHub' }).getAttribute('href')).toBe(url);
+  await sees(card(page, 'could not be published'), 'The push was refused.');
+  await lookOver(page, 'pulls');
+  await press(page, 'Try again');
+  await card(page, 'could not be published').waitFor({ state: 'detached' });
+  expect(shop.events('publishing.requested').map(({ objective }) => objective)).toEqual(['prices', 'tax', 'tax']);
+
+  shop.add('pull.closed', { ...pull, objective: 'prices', merged: true, mergeCommit: null, note: null });
+  await sees(page, 'Nothing needs you');
+  await follow(page, 'Set prices');
+  expect(await page.getByRole('link', { name: 'Pull request 7' }).getAttribute('href')).toBe(url);
+});
+
+test('an oversized answer is refused, and stays in its form', async () => {
+  const machine = createMachine();
+  const shop = machine.project('shop');
+  shop.start('prices', 'Set prices');
+  shop.report('exec', 'blocked', 'Which currency?');
+  const page = await openPage((await machine.serve()).address);
+  const answer = page.getByLabel('Your answer');
+
+  await answer.evaluate((field: HTMLTextAreaElement) => {
+    field.value = '€€€€€€€€€ '.repeat(80_000);
+  });
+  await press(page, 'Answer');
+
+  await sees(page.getByRole('alert'), 'more than 2 MB');
+  expect(await answer.inputValue()).toHaveLength(800_000);
+  expect(shop.events('mail.sent')).toEqual([]);
+});
