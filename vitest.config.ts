@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// These tests race programs that are not ours. In CI one may be tried again, and the report marks it if so.
+const retry = process.env.CI ? 2 : 0;
+
 export default defineConfig({
   test: {
     setupFiles: ['test/support/setup.ts'],
@@ -16,8 +19,8 @@ export default defineConfig({
           testTimeout: 60_000,
         },
       },
-      { extends: true, test: { name: 'live', include: ['test/live/**/*.test.ts'], testTimeout: 240_000 } },
-      { extends: true, test: { name: 'browser', include: ['test/browser/**/*.test.ts'], testTimeout: 300_000 } },
+      { extends: true, test: { name: 'live', include: ['test/live/**/*.test.ts'], testTimeout: 240_000, retry } },
+      { extends: true, test: { name: 'browser', include: ['test/browser/**/*.test.ts'], testTimeout: 300_000, retry } },
       { extends: true, test: { name: 'bench', include: ['test/bench/**/*.test.ts'], testTimeout: 600_000 } },
     ],
   },
