@@ -1,4 +1,4 @@
-// A scratch ORG_HOME with hand-written projects, and the built `org dashboard` serving it.
+// A scratch ORG_HOME with made-up projects, and the built `org dashboard` serving it.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';

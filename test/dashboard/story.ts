@@ -1,4 +1,4 @@
-// Journals written by hand, for states that a live run reaches only slowly. Every event must pass the real fold.
+// Made-up journals, for states that a live run reaches only slowly. Every event must pass the real fold.
 import { emptyChart } from '../../src/chart/create.ts';
 import { evolve } from '../../src/chart/fold.ts';
 import { History } from '../../src/dashboard/view/history.ts';
