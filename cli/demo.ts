@@ -7,7 +7,7 @@ import { defineCommand, EXIT, switchOption } from './support/command.ts';
 import { print } from './support/terminal.ts';
 import { abortOn } from './support/watch.ts';
 
-const INTRO = `The model in this demo is scripted, so it needs no account and its dollars are not real.
+const INTRO = `The model in this demo is scripted, so it needs no account and its key and its dollars are made up.
 The rest is real: the claude binary, its hooks, git and org, in a throw-away repository and home.
 Watch for a false "All tests pass", a member stuck in a loop, and one that runs out of money.`;
 

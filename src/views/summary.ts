@@ -110,17 +110,17 @@ export function describeProof(objective: Objective): string {
   const verdict = executiveOf(objective).lastVerdict;
   const review =
     state === 'done' && verdict?.verdict === 'accept' ? `review accepted ${shortSha(verdict.commit)}` : null;
-  const whole =
-    review ??
-    (policy.review.enabled
-      ? objective.plan
-        ? 'each task was reviewed by itself'
-        : 'the whole was not reviewed'
-      : 'review was off');
-  if (!hasNewWork(objective)) return present([`unproven: nothing has landed`, review]).join('; ');
+  if (!hasNewWork(objective))
+    return `unproven: nothing has landed${review ? ', though a reviewer accepted the report' : ''}`;
   if (!policy.verify.command) return present(['unproven: there was no gate (org init writes one)', review]).join('; ');
   if (!passOn(objective, tip.tree)) return `unproven: the gate has not passed ${shortSha(tip.commit)}`;
-  return `${policy.verify.command} passed on ${shortSha(tip.commit)}; ${isLive(objective) ? 'work goes on' : whole}`;
+  return `${policy.verify.command} passed on ${shortSha(tip.commit)}; ${review ?? whyNoReview(objective)}`;
+}
+
+function whyNoReview(objective: Objective): string {
+  if (isLive(objective)) return 'not finished yet';
+  if (!objective.policy.review.enabled) return 'review was off';
+  return objective.plan ? 'each task was reviewed by itself' : 'the whole was not reviewed';
 }
 
 export function checksOf({ objective, hasMoved }: Outcome): string[] {

@@ -65,6 +65,10 @@ test('an objective is started, permitted, steered, stopped, continued and read, 
   await sees(region(page, 'Changes'), '+seeded');
 
   await follow(page, 'Seed the database');
+  // The keyboard starts on Cancel, so a second Enter stops nothing.
+  await press(page, 'Stop…');
+  await page.locator('button:focus', { hasText: 'Cancel' }).press('Enter');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
   await press(page, 'Stop…');
   await press(page, 'Stop the objective');
   await press(page, 'Ask for more…');

@@ -28,14 +28,14 @@ test('every kind of need is settled in place', async () => {
   await lookOver(page, 'needs');
 
   await settle('slow has stalled', 'Show all', 'Give it time…', 'Give it 20 minutes');
-  await settle('lost could not be run', 'Dismiss…', 'Dismiss lost');
-  await press(card(page, 'wordy’s model'), 'Replace…');
+  await settle('lost could not be run', 'End its task…', 'Dismiss lost');
+  await press(card(page, 'wordy’s model'), 'Replace member…');
   await card(page, 'wordy’s model').getByLabel('Model').fill('opus');
   await settle('wordy’s model', 'Replace wordy');
   await settle('cannot be billed', 'Try again');
-  for (const button of ['Replace…', 'Replace schema']) await press(card(page, 'api cannot start'), button);
+  for (const button of ['Replace member…', 'Replace schema']) await press(card(page, 'api cannot start'), button);
   await sees(page, 'schema-2 takes over from schema.');
-  await settle('api cannot start', 'Dismiss…', 'Dismiss api');
+  await settle('api cannot start', 'End its task…', 'Dismiss api');
   await page.getByLabel('Dollars for poor').fill('lots');
   await press(card(page, 'poor'), 'Grant');
   await sees(card(page, 'poor').getByRole('alert'), 'Give an amount from');

@@ -48,15 +48,16 @@ export function Grant({ on, ...rest }: Props) {
             onInput={(event) => setUsd(event.currentTarget.value)}
           />
         </label>
-        <span class="faint">{data ? sourceOf(data) : error?.message}</span>
+        <span class="faint">{data ? sourceOf(data) : amount && error?.message}</span>
       </div>
     </Form>
   );
 }
 
-function sourceOf({ raiseUsd, isPlanned }: Funding): string {
+function sourceOf({ raiseUsd, isPlanned, grants }: Funding): string {
   if (raiseUsd === 0) return 'This comes out of the objective’s present budget.';
-  if (!isPlanned) return `This raises the objective’s budget by ${formatUsd(raiseUsd)}.`;
+  const why = grants.length > 1 ? ' Each manager above it keeps a share for itself and its reviewers.' : '';
+  if (!isPlanned) return `This raises the objective’s budget by ${formatUsd(raiseUsd)}.${why}`;
   return 'That is more than the plan has. Raise the budget and the version in its file, then start the plan again.';
 }
 
@@ -111,7 +112,7 @@ export function Denials({ on, denials }: { on: Target; denials: Card['denials'] 
               <code>{what}</code>
               <p class="faint">
                 Denied {count === 1 ? 'once' : plural(count, 'time')}. Allowing it lets every member use{' '}
-                <code>{rule}</code>
+                <code>{rule}</code> until the objective ends
               </p>
             </div>
           </Form>
@@ -129,6 +130,10 @@ export function Choices({ choices, children }: { choices: (Choice | false)[]; ch
   const drawer = useFocusOn<HTMLDivElement>(chosen);
   const offered = choices.filter((choice) => choice !== false);
   const panel = offered.find(([label]) => label === chosen)?.[1];
+  const close = () => {
+    document.querySelector<HTMLElement>('.choices [aria-expanded="true"]')?.focus();
+    choose('');
+  };
   return (
     <>
       <div class="buttons choices">
@@ -145,8 +150,19 @@ export function Choices({ choices, children }: { choices: (Choice | false)[]; ch
         ))}
       </div>
       {panel && (
-        <div class="panel drawer" key={chosen} ref={drawer}>
-          {panel(() => choose(''))}
+        <div
+          class="panel drawer"
+          key={chosen}
+          ref={drawer}
+          role="dialog"
+          aria-label={chosen.replace('…', '')}
+          tabIndex={-1}
+          onKeyDown={(event) => event.key === 'Escape' && close()}
+        >
+          {panel(close)}
+          <button type="button" class="subtle" onClick={close}>
+            Cancel
+          </button>
         </div>
       )}
     </>

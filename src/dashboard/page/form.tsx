@@ -56,6 +56,7 @@ export function Form({ name = '', order, submit, busy, look = 'primary', childre
         event.preventDefault();
         void run(event.currentTarget);
       }}
+      onInput={() => setRefusal('')}
       onKeyDown={(event) => {
         if (event.key === 'Enter' && (event.metaKey || event.ctrlKey)) event.currentTarget.requestSubmit();
       }}
@@ -107,11 +108,11 @@ export function Field({ name, label, hint, rows, isLabelHidden }: FieldProps) {
   );
 }
 
-/** When a form is chosen, the keyboard goes to its first control. */
+/** When a form is chosen, the keyboard goes to its first control, but never to a button that ends something. */
 export function useFocusOn<E extends HTMLElement>(choice: string | undefined) {
   const holder = useRef<E>(null);
   useEffect(() => {
-    if (choice) holder.current?.querySelector<HTMLElement>('input, textarea, button')?.focus();
+    if (choice) holder.current?.querySelector<HTMLElement>('input, textarea, button:not(.danger)')?.focus();
   }, [choice]);
   return holder;
 }

@@ -27,6 +27,7 @@ export function Home({ projects }: { projects: ProjectView[] }) {
         <header class="column">
           <h1>Needs me</h1>
           {count > 0 && <span class="faint">{count} waiting</span>}
+          <span class="faint narrow-only">Objectives, below: {tally(objectives)}</span>
         </header>
         {count === 0 && (
           <div class="blank calm">
@@ -115,7 +116,7 @@ function progressOf({ tasks, startedAt, endedAt, pausedUntil, denied }: Summary)
   return present([
     pausedUntil !== null && `usage limit until ${moment(pausedUntil)}`,
     `${tasks.done} of ${plural(tasks.total, 'task')} done`,
-    tasks.stuck > 0 && `${tasks.stuck} stuck`,
+    tasks.stuck > 0 && `${plural(tasks.stuck, 'member')} stuck`,
     denied > 0 && `${plural(denied, 'command')} denied`,
   ]).join(' · ');
 }

@@ -49,7 +49,16 @@ export function MemberPage({ spot }: { spot: Required<Spot> }) {
           <Notes view={view} kind="mail" title="Mail" none="No messages." />
         </div>
         <div class="page">
-          <Notes view={view} kind="gate" title="Gate" none="The gate has not run on its work." />
+          <Notes
+            view={view}
+            kind="gate"
+            title="Gate"
+            none={
+              view.badge.label === 'Done'
+                ? 'No run was needed: it had nothing new to check, or there is no gate.'
+                : 'The gate, which is the project’s own checks, has not run on its work.'
+            }
+          />
           <Reviews view={view} />
         </div>
       </div>
@@ -136,7 +145,9 @@ function Reviews({ view }: { view: MemberView }) {
   return (
     <Section title="Review">
       <ul class="panel list">
-        {view.reviews.length === 0 && <li class="none">No verdict yet.</li>}
+        {view.reviews.length === 0 && (
+          <li class="none">{view.isOpen ? 'No verdict yet.' : 'It was not reviewed itself.'}</li>
+        )}
         {view.reviews.map(({ reviewer, verdict, findings, failed, passed }) => (
           <li key={reviewer} class="note">
             <header>

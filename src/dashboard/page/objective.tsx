@@ -1,3 +1,4 @@
+import { plural } from '../../text/units.ts';
 import type { ObjectiveView } from '../view/objective.ts';
 import { Choices, Continue, Denials, Grant, Tell } from './actions.tsx';
 import { pathOf, useView } from './api.ts';
@@ -51,9 +52,12 @@ export function ObjectivePage({ spot }: { spot: Spot }) {
         </Section>
       )}
       <Team view={view} />
-      <SpendCurve view={view} />
       <Changes of={spot} />
+      <SpendCurve view={view} />
       <div class="panel">
+        <Fold label="Where the money went">
+          <Facts rows={view.costs} />
+        </Fold>
         <Fold label="Recent events">
           <ol class="news">
             {view.news.map(({ at, text }) => (
@@ -91,7 +95,7 @@ function Standing({ view }: { view: ObjectiveView }) {
         <dd>
           {tasks.done} <span class="faint">of {tasks.total} done</span>
         </dd>
-        {tasks.stuck > 0 && <dd class="faint">{tasks.stuck} stuck</dd>}
+        {tasks.stuck > 0 && <dd class="faint">{plural(tasks.stuck, 'member')} stuck</dd>}
       </div>
       <div>
         <dt>Spent</dt>
@@ -103,7 +107,7 @@ function Standing({ view }: { view: ObjectiveView }) {
         </dd>
       </div>
       <div>
-        <dt>{endedAt ? 'Result' : 'Result so far'}</dt>
+        <dt>{endedAt ? 'Result, on the git branch' : 'Result so far, on the git branch'}</dt>
         <dd>
           <code>{view.branch}</code>
         </dd>
@@ -125,7 +129,11 @@ function Controls({ view, on }: { view: ObjectiveView; on: Spot }) {
   const isPaused = view.state === 'paused';
   const permit = (close: () => void) => (
     <Form name="permit" order={(field) => ({ do: 'permit', ...on, rule: field('rule') })} submit="Allow" onDone={close}>
-      <Field name="rule" label="A Claude Code permission rule, for every member" hint="Bash(curl *)" />
+      <Field
+        name="rule"
+        label="A permission rule for every member: Bash(curl *) allows any curl command"
+        hint="Bash(curl *)"
+      />
     </Form>
   );
   const stop = (close: () => void) => (

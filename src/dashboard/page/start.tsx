@@ -46,7 +46,7 @@ export function StartPage({ projects }: { projects: ProjectView[] }) {
           submit="Start"
           busy="Checking the project…"
           onDone={arrive}
-          beside={<span class="faint">The gate runs on the latest commit before anything is spent.</span>}
+          beside={<span class="faint">The project’s checks (its gate) run first, before anything is spent.</span>}
         >
           <div class="toggles">
             {kind('An objective', false)}
@@ -71,7 +71,11 @@ export function StartPage({ projects }: { projects: ProjectView[] }) {
             <>
               <Field name="text" label="Objective" hint="What should be true when you come back?" rows={4} />
               <Field name="criteria" label="It is done when" hint="Optional: one criterion on each line" rows={2} />
-              <Field name="budget" label="Budget in dollars" hint="Optional: the project’s usual" />
+              <Field
+                name="budget"
+                label="Budget in dollars"
+                hint="Optional: the budget in the project’s org.json, or $10"
+              />
               <label class="tick">
                 <input type="checkbox" name="publish" /> Open a pull request for the result
               </label>

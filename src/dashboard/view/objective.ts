@@ -44,6 +44,8 @@ export interface ObjectiveView extends Summary {
   /** From here on, the curve is not to be relied on. */
   doubtFrom: number | null;
   news: Course['news'];
+  /** Each member's own spend, the dearest first. */
+  costs: [name: string, figure: string][];
   branch: string;
   details: [label: string, value: string][];
 }
@@ -88,6 +90,9 @@ export function objectiveView(sources: Sources, objective: Objective): Objective
     points,
     doubtFrom: doubts.length > 0 ? Math.min(...doubts.map(beganAt)) : null,
     news: news.toReversed(),
+    costs: objective.members
+      .toSorted((a, b) => b.ownUsd - a.ownUsd)
+      .map((member) => [member.name, spendOf([member], member.budgetUsd).text]),
     branch: status.branch,
     details: [
       ['Name', objective.id],
