@@ -1,3 +1,4 @@
+import { providerOf } from '../src/account/providers.ts';
 import { isOpen } from '../src/chart/tree.ts';
 import { openCaller, seatOrDefault } from '../src/commands/caller.ts';
 import { attachTo, reopenCommand } from '../src/harness/claude.ts';
@@ -12,9 +13,16 @@ export const attach = defineCommand({
   options: {},
   async run([name], flags) {
     const caller = await openCaller();
-    const { member } = seatOrDefault(caller, name);
+    const seat = seatOrDefault(caller, name);
+    const { member } = seat;
     if (!member.session)
       throw new Refusal('no-session', `${member.name} has no session: it has not started. See \`org status\`.`);
+    if (!providerOf(seat).hasBell) {
+      throw new Refusal(
+        'no-terminal',
+        `${member.name} runs on ${member.provider}, with no terminal to step into. See what it does with \`org inspect ${member.name}\`, and steer it with \`org tell\`.`,
+      );
+    }
     if (!isOpen(member)) {
       throw new Refusal(
         'member-ended',

@@ -1,4 +1,6 @@
 import { ledgerText } from '../src/gate/ledger.ts';
+import { CODEX_HOOKS } from '../src/providers/codex/hooks.ts';
+import { GEMINI_HOOKS } from '../src/providers/gemini/hooks.ts';
 import { Refusal, UsageError } from '../src/refusal.ts';
 import { lines, oneLine } from '../src/text/prose.ts';
 import { plural } from '../src/text/units.ts';
@@ -11,7 +13,7 @@ export const gate = defineCommand({
   summary: 'The gate for ordinary sessions, and the ledger of false completions',
   examples: ['org gate install --ledger', 'org gate run', 'org gate ledger', 'org gate uninstall'],
   options: {
-    host: valueOption('The program whose sessions are gated: claude'),
+    host: valueOption('The program whose sessions are gated: claude (the default), codex or gemini'),
     ledger: switchOption("With install: record ordinary sessions' false completions, on this machine only"),
   },
   async run([verb], { host = 'claude', ledger = false }) {
@@ -36,8 +38,13 @@ export const gate = defineCommand({
 
 async function setUp(verb: 'install' | 'uninstall', name: string, keepsLedger: boolean): Promise<Reply> {
   const { HOSTS, installGate, uninstallGate } = await import('../src/commands/install-gate.ts');
-  const host = HOSTS.get(name);
-  if (!host) throw new UsageError(`--host is "${oneLine(name, 40)}". Make it one of: ${[...HOSTS.keys()].join(', ')}.`);
+  const { hostOf } = await import('../src/providers/gate-host.ts');
+  const hosts = new Map([
+    ...HOSTS,
+    ...[CODEX_HOOKS, GEMINI_HOOKS].map((hooks) => [hooks.name, hostOf(hooks)] as const),
+  ]);
+  const host = hosts.get(name);
+  if (!host) throw new UsageError(`--host is "${oneLine(name, 40)}". Make it one of: ${[...hosts.keys()].join(', ')}.`);
   if (process.env.ORG_MEMBER)
     throw new Refusal('person-only', `Only the person may ${verb} the gate. Your work is gated already: carry on.`);
   const repository = await findRepository(process.cwd());

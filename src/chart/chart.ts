@@ -33,6 +33,8 @@ export interface Objective {
   checkout: string;
   home: string;
   account: string;
+  /** Providers that were last seen with no login or no program. */
+  outages: { provider: string; at: number; text: string }[];
   base: EventOf<'objective.started'>['base'];
   tip: { commit: string; tree: string };
   landing: Landing | null;
@@ -75,6 +77,8 @@ export interface Member {
   task: string;
   criteria: string[];
   model: string;
+  /** Settled at its launch, and inherited by a replacement. */
+  provider: string | null;
   after: string[];
   /** What its diff may touch. Empty means that it has no scope of its own. */
   scope: string[];
@@ -101,6 +105,8 @@ export interface Member {
   reviewShare: number;
   ownUsd: number;
   spend: SpendRow[];
+  /** It has used something that its provider has not reported, so `ownUsd` is only a floor. */
+  isCostUnknown: boolean;
   budgetWarned: boolean;
 
   report: Report | null;

@@ -45,7 +45,7 @@ export function tellManager(scene: Scene, verb: string, details: string): void {
   const { objective, member } = scene;
   const manager = findMember(objective, member.manager);
   if (!manager) return;
-  const text = `${member.name} ${verb} (spent ${formatUsd(spentUsd(objective, member))}).\n${details}`;
+  const text = `${member.name} ${verb} (spent ${formatUsd(spentUsd(objective, member))}${member.isCostUnknown ? ' and an unknown amount' : ''}).\n${details}`;
   if (member.phase === 'done') {
     post(scene, manager, { kind: 'finished', from: member.name, text });
     return;

@@ -22,6 +22,7 @@ export function newMember(terms: Terms & Partial<Member>, eventId: string, now: 
     retiring: false,
     ownUsd: 0,
     spend: [],
+    isCostUnknown: false,
     mail: [],
     read: [],
     gate: null,
@@ -39,6 +40,7 @@ export function unstarted(now: number) {
   return {
     phase: 'queued',
     endedAt: null,
+    provider: null,
     launch: null,
     session: null,
     turn: idleTurn(now),

@@ -94,6 +94,12 @@ export function freeName(objective: Objective, stem: string, from: number): stri
   return findMember(objective, name) ? freeName(objective, stem, from + 1) : name;
 }
 
+/** `api-2` replaces `api`, and `api-3` replaces that. */
+export function successorName(objective: Objective, member: Member): string {
+  const predecessor = findMember(objective, member.predecessor);
+  return predecessor ? successorName(objective, predecessor) : freeName(objective, member.name, 2);
+}
+
 export function resultBranch(objective: Pick<Objective, 'id'>): string {
   return `org/${objective.id}/result`;
 }

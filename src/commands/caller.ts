@@ -1,5 +1,6 @@
 // Who is asking, in which repository, and whom they mean. The CLI and the dashboard both come through here.
-import { type Access, accessTo } from '../account/machine.ts';
+import type { Access } from '../account/machine.ts';
+import { accessToAny } from '../account/providers.ts';
 import type { Objective, Seat } from '../chart/chart.ts';
 import { executiveOf, findMember, findObjective, holderOf, isLive } from '../chart/tree.ts';
 import type { Draft } from '../events/events.ts';
@@ -38,7 +39,7 @@ export function request({ root, journal }: Caller, draft: Draft): void {
 }
 
 export function accessOf(objective: Objective): Access {
-  return accessTo(openMachineJournal(objective.home).state, objective.account, Date.now());
+  return accessToAny(objective, openMachineJournal(objective.home).state, Date.now());
 }
 
 /** Newest first. */

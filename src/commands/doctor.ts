@@ -2,18 +2,19 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isOutstanding } from '../chart/outstanding.ts';
 import { loadConfig } from '../config/load.ts';
-import { DEFAULT_GATE } from '../config/schema.ts';
+import { choicesIn, DEFAULT_GATE } from '../config/schema.ts';
 import { claudeVersion, TESTED_VERSION } from '../harness/claude.ts';
 import { requireTrust, whoPays } from '../harness/user.ts';
 import { openJournal } from '../journal/open.ts';
 import { orgHome } from '../journal/places.ts';
 import { gateFault } from '../proof/gate.ts';
+import { providerNamed } from '../providers/registry.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { supervisorPid } from '../supervisor/revive.ts';
 import { shortSha } from '../text/prose.ts';
 import { plural } from '../text/units.ts';
 import { findRepository, type Repository } from '../workspace/repository.ts';
-import { checkCopies, requireGit, resolveBase } from './preflight.ts';
+import { checkCopies, requireGit, requireReviewer, resolveBase, termsOf } from './preflight.ts';
 
 export interface Finding {
   name: string;
@@ -42,8 +43,10 @@ export async function examine(cwd: string): Promise<Finding[]> {
   };
 
   await check('git', () => requireGit(cwd));
-  const hasClaude = await check('claude', () => examineClaude(cwd));
+  const providers = await listedProviders(cwd);
+  const hasClaude = providers.includes('claude') && (await check('claude', () => examineClaude(cwd)));
   if (hasClaude) await check('billing', () => examineBilling(cwd));
+  for (const name of providers) if (name !== 'claude') await check(name, () => examineProvider(name, cwd));
   await check('home', examineHome);
   const isUsable = await check('repository', async () => {
     const { root, checkout } = await findRepository(cwd);
@@ -57,6 +60,18 @@ export async function examine(cwd: string): Promise<Finding[]> {
   if (await check('org.json', () => examineConfig(repository))) await check('gate', () => examineGate(repository));
   await check('journal', () => examineJournal(repository));
   return findings;
+}
+
+/** A repository or an org.json that cannot be read has a finding of its own. */
+function listedProviders(cwd: string): Promise<string[]> {
+  return findRepository(cwd)
+    .then(({ checkout }) => choicesIn(loadConfig(checkout).providers).map(({ name }) => name))
+    .catch(() => ['claude']);
+}
+
+async function examineProvider(name: string, cwd: string): Promise<Verdict> {
+  const { version, warnings } = await providerNamed(name).check(cwd);
+  return warnings.length > 0 ? { warning: [`${version}.`, ...warnings].join(' ') } : version;
 }
 
 async function examineClaude(cwd: string): Promise<Verdict> {
@@ -84,7 +99,9 @@ function examineHome(): Verdict {
 }
 
 async function examineConfig({ checkout }: Repository): Promise<Verdict> {
-  const [warning] = await checkCopies(checkout, loadConfig(checkout).workspace);
+  const config = loadConfig(checkout);
+  requireReviewer({ providers: termsOf(config), review: config.review });
+  const [warning] = await checkCopies(checkout, config.workspace);
   if (warning) return { warning };
   return existsSync(join(checkout, 'org.json')) ? 'valid' : 'none, so the defaults apply';
 }

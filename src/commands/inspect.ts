@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
 import type { Member, Seat } from '../chart/chart.ts';
 import { isAbove } from '../chart/tree.ts';
-import { recapOf } from '../harness/recap.ts';
 import { readRange } from '../journal/file-log.ts';
 import { unansweredTrouble } from '../ladder/trouble.ts';
+import { providerFor } from '../providers/registry.ts';
 import { Refusal } from '../refusal.ts';
 import { bullets, lines, paragraphs, quote, shortSha } from '../text/prose.ts';
 import { formatUsd } from '../text/units.ts';
+import { formatSpend } from '../views/costs.ts';
 import { type MemberStatus, memberStatus } from '../views/status.ts';
 import type { Caller } from './caller.ts';
 import { outsideOf } from './look.ts';
@@ -31,7 +32,7 @@ export function inspect(caller: Caller, seat: Seat, isFull: boolean): Inspection
     trouble: unansweredTrouble(member)?.text ?? null,
     gate: member.gate && { ...member.gate, output: readLog(member.gate.log, isFull) ?? member.gate.tail },
     verdict: member.lastVerdict,
-    digest: recapOf(member.transcripts.at(-1), Date.now()),
+    digest: providerFor(seat).digest(seat, Date.now()),
   };
 }
 
@@ -47,7 +48,7 @@ export function describeInspection(inspection: Inspection): string {
     : [];
   return paragraphs(
     lines(
-      `${name}: ${role}, ${state}, ${formatUsd(spentUsd)} of ${formatUsd(budgetUsd)} spent`,
+      `${name}: ${role}, ${state}, ${formatSpend(spentUsd, inspection.isCostUnknown)} of ${formatUsd(budgetUsd)} spent`,
       doing,
       bullets(warnings),
     ),

@@ -13,7 +13,7 @@ import { Refusal } from '../refusal.ts';
 import type { Started } from '../views/intro.ts';
 import { tipOf } from '../workspace/git.ts';
 import { type Caller, request } from './caller.ts';
-import { checkHarness } from './preflight.ts';
+import { checkProviders } from './preflight.ts';
 import { arrangePublishing } from './publish.ts';
 import { type StartOrder, startObjective } from './start.ts';
 import { settle } from './steer.ts';
@@ -64,7 +64,7 @@ async function continuePlan(
 ): Promise<Started> {
   const { id, destination: known } = objective;
   await tipOf(caller.root, resultBranch(objective));
-  const { payer } = await checkHarness(caller);
+  const { payer } = await checkProviders(caller, objective.policy);
   if (known && order.publish && known.mode !== order.publish && objective.pulls.length > 0) {
     throw new Refusal('published-otherwise', `${id} is already published as "${known.mode}". Keep "publish" at that.`);
   }

@@ -1,9 +1,10 @@
 // What is checked before any money is spent.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Config } from '../config/schema.ts';
-import { claudeVersion, TESTED_VERSION } from '../harness/claude.ts';
-import { requireTrust, whoPays } from '../harness/user.ts';
+import { type Config, choicesIn } from '../config/schema.ts';
+import type { Policy } from '../events/policy.ts';
+import { MISSING_PROGRAM } from '../providers/provider.ts';
+import { providerNamed } from '../providers/registry.ts';
 import { Refusal } from '../refusal.ts';
 import { type Optional, oneLine } from '../text/prose.ts';
 import { ENVIRONMENTS } from '../workspace/furnish.ts';
@@ -49,15 +50,42 @@ export async function uncommittedFiles(checkout: string): Promise<string[]> {
   return entries.map((entry) => entry.slice(3));
 }
 
-export async function checkHarness({ root }: Repository): Promise<{ payer: string; warnings: Optional[] }> {
-  const [version, payer] = await Promise.all([claudeVersion(root), whoPays(root)]);
-  await requireTrust(root);
-  const warnings = [
-    version !== TESTED_VERSION &&
-      `Claude Code is ${version}, and org was tested on ${TESTED_VERSION}. \`org demo\` tries yours at no cost.`,
-    !payer.isLoggedIn && 'Claude Code is not logged in. Run: claude auth login',
-  ];
-  return { payer: payer.description, warnings };
+/** One provider that is installed is enough to start. */
+export async function checkProviders(
+  { root }: Repository,
+  policy: Pick<Policy, 'providers' | 'review'>,
+): Promise<{ payer: string; warnings: Optional[] }> {
+  requireReviewer(policy);
+  const names = policy.providers?.map(({ name }) => name) ?? ['claude'];
+  const missing: Refusal[] = [];
+  const checkups = await Promise.all(
+    names.map((name) =>
+      providerNamed(name)
+        .check(root)
+        .catch((error: unknown) => {
+          if (!(error instanceof Refusal && MISSING_PROGRAM.includes(error.code))) throw error;
+          missing.push(error);
+        }),
+    ),
+  );
+  const usable = checkups.flatMap((checkup) => checkup ?? []);
+  if (usable.length === 0) throw missing[0];
+  return {
+    payer: usable.map(({ payer }) => payer).join(', then '),
+    warnings: [...usable.flatMap(({ warnings }) => warnings), ...missing.map(({ message }) => message)],
+  };
+}
+
+export function requireReviewer({ providers, review }: Pick<Policy, 'providers' | 'review'>): void {
+  if (!review.enabled || !providers || providers.some(({ canReview }) => canReview)) return;
+  throw new Refusal(
+    'no-reviewer',
+    'None of the "providers" in org.json can run the checks in a review. Add claude or codex, or set review.enabled to false.',
+  );
+}
+
+export function termsOf({ providers }: Config): Policy['providers'] {
+  return choicesIn(providers).map((choice) => providerNamed(choice.name).terms(choice));
 }
 
 /** A copied file that git does not ignore would be committed by the first `git add -A`. */

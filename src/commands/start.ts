@@ -19,7 +19,15 @@ import type { Started } from '../views/intro.ts';
 import { git, hasIdentity, resolveCommit, tryGit } from '../workspace/git.ts';
 import { freePort } from '../workspace/port.ts';
 import { type Caller, objectiveNamed, request } from './caller.ts';
-import { type Base, checkCopies, checkHarness, requireGit, resolveBase, uncommittedFiles } from './preflight.ts';
+import {
+  type Base,
+  checkCopies,
+  checkProviders,
+  requireGit,
+  resolveBase,
+  termsOf,
+  uncommittedFiles,
+} from './preflight.ts';
 import { arrangePublishing } from './publish.ts';
 
 export interface StartOrder {
@@ -50,12 +58,12 @@ export async function startObjective(caller: Caller, order: StartOrder, signal?:
     );
   }
   const copyWarnings = await checkCopies(checkout, config.workspace);
-  const harness = await checkHarness(caller);
+  const drafted = policyOf(config, order);
+  const harness = await checkProviders(caller, drafted);
   const publishing = order.publish && (await arrangePublishing(caller, base, order.publish, order.issue));
   const home = orgHome();
   mkdirSync(home, { recursive: true, mode: 0o700 });
 
-  const drafted = policyOf(config, order);
   const check = await tryBase(caller, base, drafted, { isRepair: order.redBase ?? false, signal });
   const commands = [...new Set([...check.commands, ...(check.command?.split(' && ') ?? [])])];
   const allow = [...new Set([...drafted.permissions.allow, ...rulesFor(commands)])];
@@ -107,6 +115,7 @@ function policyOf(config: Config, order: StartOrder): Policy {
     review,
     prices,
     notify,
+    providers: termsOf(config),
     maxUsagePercent: order.maxUsagePercent ?? null,
   };
 }

@@ -1,13 +1,14 @@
 // What the person, or a manager, does to work that is under way.
 
+import { providersOf } from '../account/providers.ts';
 import type { Objective, Seat } from '../chart/chart.ts';
-import { findMember, findObjective, freeName, isAtWork, isLive, resultBranch } from '../chart/tree.ts';
+import { findMember, findObjective, isAtWork, isLive, resultBranch, successorName } from '../chart/tree.ts';
 import { iso, PERSON } from '../events/fields.ts';
 import { isRule, RULE_FORM } from '../harness/permissions.ts';
-import { recapOf } from '../harness/recap.ts';
 import { openMachineJournal } from '../journal/open.ts';
 import { yieldsToWords } from '../ladder/trouble.ts';
 import { until } from '../process/until.ts';
+import { providerFor } from '../providers/registry.ts';
 import { Refusal } from '../refusal.ts';
 import { about } from '../schedule/action.ts';
 import { nextToPublish } from '../schedule/errands.ts';
@@ -79,8 +80,10 @@ export function pause(caller: Caller, { id }: Objective): void {
 }
 
 /** Also lifts a usage pause, for someone who has bought more quota or will spare it after all. */
-export function resume(caller: Caller, { id, home, account }: Objective): void {
-  openMachineJournal(home).attempt({ type: 'account.resumed', account, by: PERSON });
+export function resume(caller: Caller, objective: Objective): void {
+  const { id, home } = objective;
+  for (const { account } of providersOf(objective))
+    openMachineJournal(home).attempt({ type: 'account.resumed', account, by: PERSON });
   request(caller, { type: 'objective.resumed', objective: id });
 }
 
@@ -114,11 +117,8 @@ export function settle({ root, journal }: Caller, { id }: Objective): Promise<bo
 /** Returns the replacement's name. */
 export function reassign(caller: Caller, seat: Seat, { model, note = '' }: { model?: string; note?: string }): string {
   const { objective, member } = seat;
-  let first = member;
-  while (first.predecessor) first = findMember(objective, first.predecessor) ?? { ...first, predecessor: null };
-  const successor = freeName(objective, first.name, 2);
-  const transcript = member.transcripts.at(-1);
-  const digest = transcript ? recapOf(transcript, Date.now()) : '';
+  const successor = successorName(objective, member);
+  const digest = member.transcripts.length > 0 ? providerFor(seat).digest(seat, Date.now()) : '';
   request(
     caller,
     about(seat, { type: 'member.reassigned', by: caller.actor, successor, model: model ?? member.model, note, digest }),

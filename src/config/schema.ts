@@ -1,6 +1,8 @@
 // `org.json`. org.schema.json is generated from this, and a test keeps them the same.
+
 import * as v from 'valibot';
 import { isRule, PERMISSION_MODES, RULE_FORM } from '../harness/permissions.ts';
+import type { Choice } from '../providers/provider.ts';
 import { AMOUNT_FORM, DURATION_FORM, MODEL_FORM, MODEL_NAME, parseDuration, parseUsd } from '../text/units.ts';
 
 export const DEFAULT_GATE = './verify.sh';
@@ -139,6 +141,25 @@ const GitHub = section({
   ),
 });
 
+const PROVIDER_FORM = '"claude", "codex", "cursor", or for the last two {"name": "codex", "model": "…", "turn": "30m"}';
+const Tuned = v.strictObject({
+  name: v.picklist(['codex', 'cursor']),
+  model: v.pipe(v.optional(Model), v.description('The model of every member on this provider.')),
+  turn: v.pipe(v.optional(Duration), v.description('How long one turn may take.')),
+});
+const Providers = v.pipe(
+  list(v.union([v.picklist(['claude', 'codex', 'cursor'], PROVIDER_FORM), Tuned], PROVIDER_FORM)),
+  v.minLength(1, 'a list of at least one provider'),
+  v.check(
+    (entries) => new Set(choicesIn(entries).map(({ name }) => name)).size === entries.length,
+    'a list that names each provider once',
+  ),
+);
+
+export function choicesIn(entries: (string | Choice)[]): Choice[] {
+  return entries.map((entry) => (typeof entry === 'string' ? { name: entry } : entry));
+}
+
 export const Config = section({
   $schema: v.optional(v.string()),
   budget: key(Amount, 10, 'Dollars for one objective, at list prices.'),
@@ -149,11 +170,7 @@ export const Config = section({
   workspace: v.optional(Workspace, {}),
   verify: v.optional(Verify, {}),
   review: v.optional(Review, {}),
-  providers: key(
-    list(v.literal('claude', '"claude", the only provider in this release')),
-    ['claude'],
-    'The agents that members run on.',
-  ),
+  providers: key(Providers, ['claude'], 'The agents that members run on, in order of preference.'),
   github: v.optional(GitHub, {}),
   notify: key(
     v.nullable(

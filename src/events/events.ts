@@ -10,7 +10,16 @@ import { Destination, PUBLISHING_EVENTS } from './publishing.ts';
 export const ReportKind = v.picklist(['progress', 'done', 'blocked', 'failed']);
 export type ReportKind = v.InferOutput<typeof ReportKind>;
 
-const FaultKind = v.picklist(['account-limit', 'model-limit', 'transient', 'billing', 'login', 'context', 'model']);
+const FaultKind = v.picklist([
+  'account-limit',
+  'model-limit',
+  'transient',
+  'billing',
+  'login',
+  'context',
+  'model',
+  'overtime',
+]);
 export type FaultKind = v.InferOutput<typeof FaultKind>;
 
 const TroubleKind = v.picklist([
@@ -98,16 +107,23 @@ const OBJECTIVE_EVENTS = [
 const MEMBER_EVENTS = [
   memberEvent('member.reported', { kind: ReportKind, text, by: v.picklist(['member', 'hook']) }),
   memberEvent('member.dismissed', { by, reason: text }),
-  memberEvent('member.reassigned', { by, successor: text, model: text, note: text, digest: text }),
+  memberEvent('member.reassigned', {
+    by,
+    successor: text,
+    model: text,
+    note: text,
+    digest: text,
+    provider: v.optional(text),
+  }),
   memberEvent('member.retired', { commit: optionalText }),
   memberEvent('paths.claimed', { paths: texts }),
   memberEvent('paths.released', { paths: texts }),
 
-  memberEvent('launch.requested', {}),
+  memberEvent('launch.requested', { provider: v.optional(text) }),
   memberEvent('workspace.prepared', { port: v.number(), tip: commit }),
   memberEvent('workspace.synced', { tip: commit, conflicts: texts, setupFailure: optionalText }),
   memberEvent('launch.accepted', { handle: text }),
-  memberEvent('step.failed', { step: text, text, retry: v.boolean() }),
+  memberEvent('step.failed', { step: text, text, retry: v.boolean(), noProgram: v.optional(v.boolean()) }),
   memberEvent('session.started', {
     session: text,
     pid: v.number(),

@@ -10,6 +10,22 @@ export const Price = v.object({
 });
 export type Price = v.InferOutput<typeof Price>;
 
+/** An agent program that members may run on. Its name means nothing to the core. */
+export const ProviderTerms = v.object({
+  name: v.string(),
+  account: v.string(),
+  canReview: v.boolean(),
+  /** Whether mail can reach a session without resuming it. */
+  hasBell: v.boolean(),
+  /** How often it reports what it has used. */
+  metering: v.picklist(['request', 'turn', 'none']),
+  /** The model of all its members, for a provider that does not know the names in `models`. */
+  model: v.optional(v.string()),
+  turnMs: v.optional(v.number()),
+  program: v.optional(v.string()),
+});
+export type ProviderTerms = v.InferOutput<typeof ProviderTerms>;
+
 /** `org.json` with its defaults and detections filled in: what the person approved, recorded once at the start. */
 export const Policy = v.object({
   models: v.object({ executive: v.string(), member: v.string(), reviewer: v.string() }),
@@ -28,6 +44,7 @@ export const Policy = v.object({
   review: v.object({ enabled: v.boolean(), rounds: v.number() }),
   prices: v.record(v.string(), Price),
   notify: v.optional(v.nullable(v.string()), null),
+  providers: v.optional(v.array(ProviderTerms)),
   maxUsagePercent: v.nullable(v.number()),
 });
 export type Policy = v.InferOutput<typeof Policy>;

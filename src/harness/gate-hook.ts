@@ -1,7 +1,7 @@
 // The stand-alone gate as Claude Code's hook.
 import { readFileSync } from 'node:fs';
 import * as v from 'valibot';
-import { attend, type Moment } from '../proof/session-gate.ts';
+import { type Answer, attend, type Moment } from '../proof/session-gate.ts';
 import { messageOf } from '../refusal.ts';
 import { plain } from '../text/prose.ts';
 import { isGateInstalled } from './gate-settings.ts';
@@ -16,8 +16,12 @@ const Payload = v.object({
   background_tasks: v.nullish(v.array(v.object({ status: v.optional(v.string(), 'running') })), []),
 });
 
-export async function runGateHook(how: { keepsLedger: boolean; isPlugin: boolean }): Promise<void> {
-  const reply = await answerTo(how).catch((error: unknown) => ({
+export function runGateHook(how: { keepsLedger: boolean; isPlugin: boolean }): Promise<void> {
+  return answerGateHook(() => answerTo(how));
+}
+
+export async function answerGateHook(decide: () => Promise<Answer>): Promise<void> {
+  const reply = await decide().catch((error: unknown) => ({
     notice: `org gate: could not run, so this work is UNVERIFIED. ${messageOf(error)}`,
     sendBack: undefined,
   }));

@@ -45,10 +45,18 @@ export function withGate(text: string, source: string, runtime: string, flags: s
 }
 
 export function withoutGate(text: string, source: string): Settings {
+  return withoutHooks(text, source, ({ args }) => Array.isArray(args) && String(args[0]).endsWith(ENTRY));
+}
+
+export function withoutHooks(
+  text: string,
+  source: string,
+  isOurs: (hook: Record<string, unknown>) => boolean,
+): Settings {
   const settings = readSettings(text, source);
   const events = Object.entries(settings.hooks ?? {}).flatMap(([event, groups]): [string, Groups][] => {
     const kept = groups.flatMap((group) => {
-      const hooks = group.hooks.filter(({ args }) => !(Array.isArray(args) && String(args[0]).endsWith(ENTRY)));
+      const hooks = group.hooks.filter((hook) => !isOurs(hook));
       return hooks.length === 0 && group.hooks.length > 0 ? [] : [{ ...group, hooks }];
     });
     return kept.length === 0 && groups.length > 0 ? [] : [[event, kept]];

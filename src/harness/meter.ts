@@ -46,10 +46,13 @@ export async function meter(root: string, seat: Seat, mark?: string): Promise<Fa
     10,
   );
 
-  if (!cached) {
-    mkdirSync(folder, { recursive: true });
-    keepJournalledSpend(tally, seat.member.spend);
-  }
+  if (!cached) mkdirSync(folder, { recursive: true });
+  // A continued Executive may have spent on another provider in between.
+  const isClaudes = ({ model }: SpendRow) => !seat.objective.policy.providers?.some((other) => other.model === model);
+  keepJournalledSpend(
+    tally,
+    seat.member.spend.filter((row) => !cached || !isClaudes(row)),
+  );
   tally.marks = tally.marks.slice(-MARKS_KEPT);
   if (!cached || JSON.stringify(tally.offsets) !== before) writeCache(path, JSON.stringify(tally));
   const rows = tally.rows.map((row) => ({ ...row, usd: exactUsd(row.usd) }));

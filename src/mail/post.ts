@@ -29,8 +29,12 @@ export function notify(scene: ChartScene, to: Member, text: string, next?: strin
 
 /** Wakes a member whose turn was cut short, as soon as it may take another. */
 export function askToCarryOn(scene: ChartScene, member: Member, why: string): void {
-  withdraw(member, (mail) => mail.next === CARRY_ON);
+  withdraw(member, isCarryOn);
   notify(scene, member, why, CARRY_ON);
+}
+
+export function isCarryOn({ next }: Mail): boolean {
+  return next === CARRY_ON;
 }
 
 export function withdraw(member: Member, isStale: (mail: Mail) => boolean): void {

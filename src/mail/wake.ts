@@ -1,4 +1,5 @@
 // When mail is worth a turn, and how it gets there.
+import { providerOf } from '../account/providers.ts';
 import { canTakeTurn, hasStaleRules, isTeamMoving } from '../chart/activity.ts';
 import type { Mail, Member, Seat } from '../chart/chart.ts';
 import { isUmpire, teamOf } from '../chart/tree.ts';
@@ -21,7 +22,8 @@ export function nextWake(seat: Seat, now: number, clockFrom: number): Action | u
   const { objective, member } = seat;
   const { session, turn, mail } = member;
   if (!session?.briefed || member.attempt?.purpose === 'finish' || !isDue(seat)) return undefined;
-  if (turn.busy) return mailToOffer(member, 'bell').some(interrupts) ? step(seat, 'ring') : undefined;
+  const { hasBell } = providerOf(seat);
+  if (turn.busy) return hasBell && mailToOffer(member, 'bell').some(interrupts) ? step(seat, 'ring') : undefined;
 
   const offers = mail.flatMap(({ offer }) => offer ?? []);
   const isAwaited = offers.some(({ at, via }) => now < Math.max(at, turn.since, clockFrom) + PATIENCE_MS[via]);
@@ -38,7 +40,7 @@ export function nextWake(seat: Seat, now: number, clockFrom: number): Action | u
   // Claude Code tells the model that a bell is not the user speaking, so the person's words come as a prompt.
   const isFromPerson =
     turn.backgroundTasks === 0 && mail.some(({ from, kind }) => from === PERSON && kind === 'message');
-  const needsResume = !session.live || offers.length > 0 || isFromPerson || hasStaleRules(seat);
+  const needsResume = !hasBell || !session.live || offers.length > 0 || isFromPerson || hasStaleRules(seat);
   return step(seat, needsResume ? 'resume' : 'ring');
 }
 

@@ -9,6 +9,7 @@ export type Step =
   | 'sync'
   | 'ring'
   | 'resume'
+  | 'fallBack'
   | 'stall'
   | 'exhaust'
   | 'commit'

@@ -1,6 +1,7 @@
 // What is due now, from the present state alone. Lost or doubled wake-ups and restarts need no special code.
 
-import { type Access, accessTo } from '../account/machine.ts';
+import { type Access, accessTo, type Machine } from '../account/machine.ts';
+import { providerOf, providersOf, type Route, routeOf } from '../account/providers.ts';
 import type { Chart, Objective, Seat } from '../chart/chart.ts';
 import { isPlanOver } from '../chart/rules/plan.ts';
 import { executiveOf, isAtWork, isLive, isOpen } from '../chart/tree.ts';
@@ -9,6 +10,7 @@ import { type Clock, nextClimb, nextRung } from '../ladder/rungs.ts';
 import { nextWake } from '../mail/wake.ts';
 import { type Action, keyOf, type Observations, record, step } from './action.ts';
 import { nextErrands } from './errands.ts';
+import { fallbackOf } from './fallback.ts';
 import { nextHold } from './holds.ts';
 import { freeSlots, LAUNCH_TIME_MS, mayLaunch } from './launch.ts';
 import { nextProofStep, nextReviewEnd } from './proof.ts';
@@ -21,10 +23,9 @@ export function decide(chart: Chart, observations: Observations, now: number): A
   ]);
 }
 
-interface Round {
+interface Round extends Route {
   observations: Observations;
   now: number;
-  access: Access;
   /** Undefined while paused, when no deadline runs. */
   clock: Clock | undefined;
   /** What this round may still hand out. */
@@ -32,31 +33,38 @@ interface Round {
 }
 
 function decideObjective(objective: Objective, observations: Observations, now: number): Action[] {
-  const access = accessTo(observations.machine, objective.account, now);
-  const overall = nextForObjective(objective, access, now);
+  const overall = nextForObjective(objective, observations.machine, now);
   if (overall) return [overall];
 
-  // After a reset there may be nobody to try first until a deadline hands somebody a turn.
-  const isTicking =
-    objective.state === 'running' && (access.is === 'open' || (access.is === 'ajar' && access.by === null));
-  const clock = isTicking
-    ? { now, from: Math.max(objective.clockFrom, observations.awakeSince, access.since) }
-    : undefined;
   const seats = objective.members.map((member) => ({ objective, member }));
   const gatesRunning = seats.filter((seat) => observations.running.get(keyOf(seat)) === 'gate').length;
   const left = { slots: freeSlots(objective), gates: objective.policy.verify.concurrency - gatesRunning };
-  const round = { observations, now, access, clock, left };
+  const roundOf = (seat: Seat): Round => {
+    const route = routeOf(seat, observations.machine, now);
+    return { ...route, observations, now, clock: clockOf(objective, route.access, observations, now), left };
+  };
   // Reviewers first, so that finished work does not queue behind work that has not begun.
   return seats
     .filter((seat) => !observations.running.has(keyOf(seat)))
     .sort((a, b) => Number(!a.member.review) - Number(!b.member.review))
-    .flatMap((seat) => nextForMember(seat, round) ?? []);
+    .flatMap((seat) => nextForMember(seat, roundOf(seat)) ?? []);
 }
 
-function nextForObjective(objective: Objective, access: Access, now: number): Action | undefined {
-  const { id, deadline, members, account } = objective;
-  if (access.is === 'ajar' && members.some(({ turn }) => turn.repliedAt >= access.since)) {
-    return { do: 'record-machine', event: { type: 'account.resumed', account, by: null } };
+function clockOf(objective: Objective, access: Access, { awakeSince }: Observations, now: number): Clock | undefined {
+  // After a reset there may be nobody to try first until a deadline hands somebody a turn.
+  const isTicking =
+    objective.state === 'running' && (access.is === 'open' || (access.is === 'ajar' && access.by === null));
+  return isTicking ? { now, from: Math.max(objective.clockFrom, awakeSince, access.since) } : undefined;
+}
+
+function nextForObjective(objective: Objective, machine: Machine, now: number): Action | undefined {
+  const { id, deadline, members } = objective;
+  for (const { name, account } of providersOf(objective)) {
+    const access = accessTo(machine, account, now);
+    const users = members.filter((member) => providerOf({ objective, member }).name === name);
+    if (access.is === 'ajar' && users.some(({ turn }) => turn.repliedAt >= access.since)) {
+      return { do: 'record-machine', event: { type: 'account.resumed', account, by: null } };
+    }
   }
   if (isPlanOver(objective) && !executiveOf(objective).turn.busy)
     return { do: 'record', event: { type: 'plan.ended', objective: id } };
@@ -114,17 +122,22 @@ function nextProof(seat: Seat, { left }: Round): Action | undefined {
 }
 
 /** Anything that calls a model: a first launch or a wake. After a limit, one member tries first. */
-function nextTurn(seat: Seat, { observations, now, access, left }: Round): Action | undefined {
+function nextTurn(seat: Seat, { observations, now, provider, access, left }: Round): Action | undefined {
   const { objective, member } = seat;
   if (objective.state !== 'running' || access.is === 'closed') return undefined;
   const isLaunch = left.slots > 0 && mayLaunch(seat);
-  const action = isLaunch ? record(seat, { type: 'launch.requested' }) : nextWake(seat, now, observations.awakeSince);
+  const action = isLaunch
+    ? record(seat, { type: 'launch.requested', provider: provider.name || undefined })
+    : nextWake(seat, now, observations.awakeSince);
   if (!action) return undefined;
+  if (!isLaunch && provider.name !== providerOf(seat).name) {
+    return fallbackOf(seat, observations.machine, now) && step(seat, 'fallBack');
+  }
 
   const self = `${observations.repository}#${keyOf(seat)}`;
   if (access.is === 'ajar' && access.by !== self) {
     if (access.by !== null || member.turn.busy) return undefined;
-    return { do: 'record-machine', event: { type: 'account.probed', account: objective.account, by: self } };
+    return { do: 'record-machine', event: { type: 'account.probed', account: provider.account, by: self } };
   }
   if (isLaunch) left.slots--;
   return action;

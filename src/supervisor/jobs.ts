@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Seat } from '../chart/chart.ts';
 import { findMember, findObjective, isOpen } from '../chart/tree.ts';
+import { MISSING_PROGRAM } from '../providers/provider.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { type Action, about, keyOf, type Step } from '../schedule/action.ts';
 import { nextOnGitHub } from '../schedule/errands.ts';
@@ -8,6 +9,7 @@ import { clip } from '../text/prose.ts';
 import { SECOND } from '../text/units.ts';
 import { type Job, logFailure, type Office } from './office.ts';
 import { absorb, notify } from './steps/errands.ts';
+import { fallBack } from './steps/fall-back.ts';
 import { publish, watch } from './steps/github.ts';
 import { merge, move } from './steps/land.ts';
 import { abandon, launch } from './steps/launch.ts';
@@ -21,6 +23,7 @@ const STEPS: Record<Step, (job: Job) => Promise<void>> = {
   sync,
   ring,
   resume,
+  fallBack,
   stall,
   exhaust,
   commit,
@@ -35,7 +38,7 @@ const STEPS: Record<Step, (job: Job) => Promise<void>> = {
 };
 
 /** Trying these again would change nothing. */
-const FINAL_FAILURES = ['untrusted', 'no-claude'];
+const FINAL_FAILURES = ['untrusted', ...MISSING_PROGRAM];
 
 interface Running {
   step: Step;
@@ -95,8 +98,9 @@ export class Jobs {
       if (signal.aborted) return;
       logFailure(`${step} for ${keyOf(seat)}`, error);
       const retry = !(error instanceof Refusal && FINAL_FAILURES.includes(error.code));
+      const noProgram = (error instanceof Refusal && MISSING_PROGRAM.includes(error.code)) || undefined;
       try {
-        record({ type: 'step.failed', step, text: clip(messageOf(error), 8000), retry });
+        record({ type: 'step.failed', step, text: clip(messageOf(error), 8000), retry, noProgram });
       } catch (unwritable) {
         logFailure('journalling that', unwritable);
         await sleep(5 * SECOND);

@@ -1,13 +1,12 @@
 // What the supervisor looks at for itself, because no hook would say: dead processes, changing files, unmetered spend.
+import { providerOf } from '../account/providers.ts';
 import type { Seat } from '../chart/chart.ts';
 import { isOpen } from '../chart/tree.ts';
 import { ringAgain } from '../harness/bell.ts';
-import { listSessions } from '../harness/claude.ts';
-import { meter } from '../harness/meter.ts';
-import { sessionsAmong } from '../harness/sessions.ts';
 import { memberFolder, worktreeOf } from '../journal/places.ts';
 import { isOnLadder } from '../ladder/rungs.ts';
 import { isAlive } from '../process/alive.ts';
+import { providerFor } from '../providers/registry.ts';
 import { about, keyOf } from '../schedule/action.ts';
 import { MINUTE, SECOND } from '../text/units.ts';
 import { snapshotTree } from '../workspace/snapshot.ts';
@@ -67,8 +66,8 @@ export class Patrol {
       every(notes, 'bell', 2 * SECOND, async () => ringAgain(memberFolder(root, seat)));
     }
     // The second line of the budget, for when hooks fail or a subagent spends beside an idle parent.
-    if (member.turn.busy || member.turn.backgroundTasks > 0) {
-      every(notes, 'meter', METER_EVERY_MS, async () => record(about(seat, await meter(root, seat))));
+    if (providerOf(seat).metering === 'request' && (member.turn.busy || member.turn.backgroundTasks > 0)) {
+      every(notes, 'meter', METER_EVERY_MS, async () => record(about(seat, await providerFor(seat).meter(root, seat))));
     }
     const { quietMs, graceMs } = objective.policy.ladder;
     const sampleMs = Math.min(quietMs, graceMs) / 4;
@@ -79,10 +78,17 @@ export class Patrol {
 
   async #list(watched: { seat: Seat; notes: Notes }[]): Promise<void> {
     const { root } = this.#office;
-    const expected = watched.map(({ seat }) => processOf(seat));
-    const listed = await listSessions(root);
-    for (const [i, { seat, notes }] of watched.entries()) {
-      notes.unlisted = sessionsAmong(listed, root, seat).some(({ pid }) => pid) ? null : expected[i];
+    const running = watched
+      .map((entry) => ({ ...entry, expected: processOf(entry.seat) }))
+      .filter(({ expected }) => expected);
+    for (const provider of new Set(running.map(({ seat }) => providerFor(seat)))) {
+      const own = running.filter(({ seat }) => providerFor(seat) === provider);
+      const seen = await provider.observe(
+        root,
+        own.map(({ seat }) => seat),
+      );
+      for (const [i, { notes, expected }] of own.entries())
+        notes.unlisted = seen[i]?.some(({ pid }) => pid) ? null : expected;
     }
   }
 

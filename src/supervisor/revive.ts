@@ -23,9 +23,14 @@ export function supervisorLog(root: string): string {
   return join(orgFolder(root), 'supervisor.log');
 }
 
+/** From inside a member's sandbox no other process can be seen, and one that is started there is shut in too. */
+function isSandboxed(): boolean {
+  return Boolean(process.env.ORG_SANDBOXED);
+}
+
 /** The fresh lock tells a working supervisor from a frozen one, and from a stranger with its pid after a reboot. */
 export function supervisorPid(root: string, { supervisor, epoch }: Chart): number | null {
-  if (!supervisor || !isAlive(supervisor.pid)) return null;
+  if (!supervisor || !(isSandboxed() || isAlive(supervisor.pid))) return null;
   const timeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
   // With no lock, it has just started, or `git clean` has just taken the folder and it is about to lock again.
   const touchedAt =
@@ -36,7 +41,7 @@ export function supervisorPid(root: string, { supervisor, epoch }: Chart): numbe
 /** Safe to call at any time: of several that start at once, the journal lets one in. */
 export function reviveSupervisor(root: string, chart: Chart): void {
   const objective = chart.objectives.findLast(isOutstanding);
-  if (!objective || supervisorPid(root, chart) !== null) return;
+  if (!objective || isSandboxed() || supervisorPid(root, chart) !== null) return;
   const program = join(pinRuntime(objective.home), 'supervisor.js');
   const log = openSync(supervisorLog(root), 'a', 0o600);
   const env = { ...personalEnv(), ORG_HOME: objective.home, ORG_CLAUDE: claudeProgram() };

@@ -1,9 +1,11 @@
+import { modelOf } from '../account/providers.ts';
 import { totalUsd } from '../budget/shares.ts';
 import type { Member, Objective } from '../chart/chart.ts';
-import { roleOf } from '../chart/tree.ts';
+import { findMember, roleOf } from '../chart/tree.ts';
 import type { SpendRow } from '../events/events.ts';
 import { oneLine } from '../text/prose.ts';
 import { exactUsd, formatUsd } from '../text/units.ts';
+import { areWorthNaming } from './providers.ts';
 import { aligned, type Line, toned } from './screen.ts';
 
 export interface Cost {
@@ -12,12 +14,18 @@ export interface Cost {
   tokens: SpendRow['tokens'];
   /** False if any of it is for a model with no known price. */
   priced: boolean;
+  /** Some use has not been reported, so `usd` is only a floor. */
+  isCostUnknown: boolean;
+  /** In `byMember`. */
+  provider?: string | null;
 }
 
 export interface Costs {
   objective: string;
   budgetUsd: number;
   spentUsd: number;
+  isCostUnknown: boolean;
+  namesProviders: boolean;
   byMember: Cost[];
   byModel: Cost[];
   byKind: Cost[];
@@ -29,8 +37,10 @@ export function costsOf(objective: Objective): Costs {
   const group = (nameOf: (member: Member, row: SpendRow) => string): Cost[] => {
     const costs = new Map<string, Cost>();
     for (const member of objective.members) {
-      for (const row of member.spend)
-        costs.set(nameOf(member, row), add(costs.get(nameOf(member, row)), nameOf(member, row), row));
+      for (const row of rowsOf(objective, member)) {
+        const name = nameOf(member, row);
+        costs.set(name, add(costs.get(name), name, row, member.isCostUnknown));
+      }
     }
     return [...costs.values()].sort((a, b) => b.usd - a.usd);
   };
@@ -38,13 +48,31 @@ export function costsOf(objective: Objective): Costs {
     objective: objective.id,
     budgetUsd: objective.budgetUsd,
     spentUsd: totalUsd(objective.members),
-    byMember: group((member) => member.name),
+    isCostUnknown: objective.members.some((member) => member.isCostUnknown),
+    namesProviders: areWorthNaming(objective.policy.providers ?? []),
+    byMember: group((member) => member.name).map((cost) => ({
+      ...cost,
+      provider: findMember(objective, cost.name)?.provider,
+    })),
     byModel: group((_, row) => row.model),
     byKind: group((member, row) => (row.kind === 'turns' ? KIND_BY_ROLE[roleOf(objective, member)] : row.kind)),
   };
 }
 
-function add(cost: Cost | undefined, name: string, row: SpendRow): Cost {
+/** A member whose use was never reported still has a row. */
+function rowsOf(objective: Objective, member: Member): SpendRow[] {
+  if (member.spend.length > 0 || !member.isCostUnknown) return member.spend;
+  const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  return [{ model: modelOf({ objective, member }), kind: 'turns', tokens, usd: 0, priced: true }];
+}
+
+/** An unknown cost never reads as nothing. */
+export function formatSpend(usd: number, isUnknown: boolean, prefix = ''): string {
+  if (!isUnknown) return prefix + formatUsd(usd);
+  return usd > 0 ? `${prefix}${formatUsd(usd)} + unknown` : 'unknown';
+}
+
+function add(cost: Cost | undefined, name: string, row: SpendRow, isUnknown: boolean): Cost {
   const sum = (kind: keyof SpendRow['tokens']) => (cost?.tokens[kind] ?? 0) + row.tokens[kind];
   const tokens = {
     input: sum('input'),
@@ -52,25 +80,43 @@ function add(cost: Cost | undefined, name: string, row: SpendRow): Cost {
     cacheRead: sum('cacheRead'),
     cacheWrite: sum('cacheWrite'),
   };
-  return { name, usd: exactUsd((cost?.usd ?? 0) + row.usd), tokens, priced: row.priced && (cost?.priced ?? true) };
+  return {
+    name,
+    usd: exactUsd((cost?.usd ?? 0) + row.usd),
+    tokens,
+    priced: row.priced && (cost?.priced ?? true),
+    isCostUnknown: isUnknown || (cost?.isCostUnknown ?? false),
+  };
 }
 
-export function costsScreen({ objective, spentUsd, budgetUsd, byMember, byModel, byKind }: Costs): Line[] {
+export function costsScreen({
+  objective,
+  spentUsd,
+  budgetUsd,
+  byMember,
+  byModel,
+  byKind,
+  isCostUnknown,
+  namesProviders,
+}: Costs): Line[] {
   const count = (tokens: number) => new Intl.NumberFormat('en', { notation: 'compact' }).format(tokens);
   const table = (heading: string, costs: Cost[]): Line[] => [
     ['', '', '', '', '', ''],
     [heading, 'cost', 'input', 'output', 'cached', ''].map((text) => toned('faint', text)),
-    ...costs.map(({ name, usd, tokens, priced }) => [
-      oneLine(name, 60),
-      formatUsd(usd),
-      count(tokens.input + tokens.cacheWrite),
-      count(tokens.output),
-      count(tokens.cacheRead),
+    ...costs.map(({ name, usd, tokens, priced, provider, isCostUnknown }) => [
+      oneLine(namesProviders && provider ? `${name} [${provider}]` : name, 60),
+      formatSpend(usd, isCostUnknown),
+      ...[tokens.input + tokens.cacheWrite, tokens.output, tokens.cacheRead].map((n) =>
+        isCostUnknown && usd === 0 ? '?' : count(n),
+      ),
       toned('warning', priced ? '' : 'no known price: charged at the highest known rate'),
     ]),
   ];
   return [
-    [toned('strong', objective), `  ~${formatUsd(spentUsd)} of ${formatUsd(budgetUsd)}, estimated at list prices`],
+    [
+      toned('strong', objective),
+      `  ${formatSpend(spentUsd, isCostUnknown, '~')} of ${formatUsd(budgetUsd)}, estimated at list prices`,
+    ],
     ...aligned(
       [...table('Member', byMember), ...table('Model', byModel), ...table('Kind of work', byKind)],
       [1, 2, 3, 4],

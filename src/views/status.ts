@@ -1,6 +1,7 @@
 // `org status --json`. Scripts rely on these shapes: add freely, rename nothing.
 
 import type { Access } from '../account/machine.ts';
+import { modelOf } from '../account/providers.ts';
 import { headroomUsd, spentUsd, totalUsd } from '../budget/shares.ts';
 import type { Chart, Member, Objective, Report, Seat } from '../chart/chart.ts';
 import { isLive, isOpen, type Role, resultBranch, roleOf, workBranch } from '../chart/tree.ts';
@@ -8,6 +9,7 @@ import { iso } from '../events/fields.ts';
 import { shortSha } from '../text/prose.ts';
 import { describeDoing } from './doing.ts';
 import { type Need, needsOf } from './needs.ts';
+import { type ProviderStatus, providerStatuses } from './providers.ts';
 import { type PullStatus, pullStatus } from './pulls.ts';
 import { type MemberState, type Proof, proofOf, stateOf } from './state.ts';
 
@@ -37,6 +39,9 @@ export interface ObjectiveStatus {
   proof: Proof | null;
   budgetUsd: number;
   spentUsd: number;
+  /** Some use has not been reported, so `spentUsd` is only a floor. */
+  isCostUnknown: boolean;
+  providers: ProviderStatus[];
   pullRequests: string[];
   pulls: PullStatus[];
   startedAt: string;
@@ -59,6 +64,9 @@ export interface MemberStatus {
   report: Report | null;
   warnings: string[];
   model: string;
+  /** Null until it starts. */
+  provider: string | null;
+  isCostUnknown: boolean;
   criteria: string[];
   paths: string[];
   leftUsd: number;
@@ -87,6 +95,8 @@ function objectiveStatus(chart: Chart, objective: Objective, outside: Outside): 
     proof: proofOf(objective),
     budgetUsd,
     spentUsd: totalUsd(members),
+    isCostUnknown: members.some((member) => member.isCostUnknown),
+    providers: providerStatuses(objective, outside.accessOf),
     pullRequests: objective.pulls.flatMap(({ published }) => published?.url ?? []),
     pulls: objective.pulls.map((pull) => pullStatus(chart, pull, outside.now)),
     startedAt: iso(startedAt),
@@ -98,7 +108,7 @@ function objectiveStatus(chart: Chart, objective: Objective, outside: Outside): 
 
 export function memberStatus(seat: Seat, outside: Outside, paused = isPaused(seat.objective, outside)): MemberStatus {
   const { objective, member } = seat;
-  const { name, manager, task, budgetUsd, report, model, criteria } = member;
+  const { name, manager, task, budgetUsd, report, provider, criteria } = member;
   const state = stateOf(seat, paused);
   return {
     name,
@@ -113,7 +123,9 @@ export function memberStatus(seat: Seat, outside: Outside, paused = isPaused(sea
     branch: member.workspace && !member.review ? workBranch(objective, member) : null,
     report,
     warnings: warningsOf(member),
-    model,
+    model: modelOf(seat),
+    provider,
+    isCostUnknown: member.isCostUnknown,
     criteria,
     paths: member.claims,
     leftUsd: isOpen(member) ? Math.max(0, headroomUsd(objective, member)) : 0,

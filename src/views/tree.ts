@@ -2,7 +2,9 @@
 
 import { oneLine, present } from '../text/prose.ts';
 import { formatDuration, formatUsd, plural } from '../text/units.ts';
+import { formatSpend } from './costs.ts';
 import type { Need } from './needs.ts';
+import { areWorthNaming, describeProvider, formatReset } from './providers.ts';
 import { describePull } from './pulls.ts';
 import { aligned, type Line, type Tone, toned } from './screen.ts';
 import type { MemberState } from './state.ts';
@@ -38,7 +40,12 @@ export function statusScreen(status: Status, now: number, showAll: boolean): Lin
 }
 
 function objectiveBlock(objective: ObjectiveStatus, needs: Need[], now: number, showAll: boolean): Line[] {
-  const { members } = objective;
+  const providers = areWorthNaming(objective.providers) ? objective.providers : [];
+  const members = objective.members.map((member) =>
+    providers.length > 0 && member.provider
+      ? { ...member, doing: `[${member.provider}] ${member.doing}`.trim() }
+      : member,
+  );
   const rows = members
     .filter(({ manager }) => manager === null)
     .flatMap((root) => rowsOf(root, members, ['', ''], showAll));
@@ -56,19 +63,20 @@ function objectiveBlock(objective: ObjectiveStatus, needs: Need[], now: number, 
     [],
     ...aligned(rows, [2]),
     ...objective.pulls.filter(({ state }) => state !== 'open').map((pull): Line => [describePull(pull)]),
+    ...providers.flatMap(describeProvider).map((text): Line => [toned('faint', text)]),
     ...warnings.map((text): Line => [toned('warning', `! ${oneLine(text, 300)}`)]),
   ];
 }
 
 function heading(
-  { id, state, proof, members, startedAt, endedAt, spentUsd, budgetUsd }: ObjectiveStatus,
+  { id, state, proof, members, startedAt, endedAt, spentUsd, budgetUsd, isCostUnknown }: ObjectiveStatus,
   now: number,
 ): Line {
   const tasks = members.filter((member) => member.manager && member.role !== 'reviewer' && member.state !== 'replaced');
   const elapsed = formatDuration((endedAt ? Date.parse(endedAt) : now) - Date.parse(startedAt));
   const facts = present([
     tasks.length > 0 && `${tasks.filter((member) => member.state === 'done').length} of ${tasks.length} done`,
-    `~${formatUsd(spentUsd)} of ${formatUsd(budgetUsd)} (list price)`,
+    `${formatSpend(spentUsd, isCostUnknown, '~')} of ${formatUsd(budgetUsd)} (list price)`,
   ]);
   const tone = proof === 'unproven' ? 'warning' : (TONES[state] ?? 'plain');
   return [
@@ -102,12 +110,19 @@ function rowsOf(
   const listed = visible.filter((child) => !folded.includes(child));
   const spend = (members: MemberStatus[]) => members.reduce((sum, { spentUsd }) => sum + spentUsd, 0);
 
-  const own = formatUsd(Math.max(0, Math.round((member.spentUsd - spend(visible)) * 1e6) / 1e6));
+  const isUnknown = (members: MemberStatus[]) => members.some(({ isCostUnknown }) => isCostUnknown);
+  const own = formatSpend(
+    Math.max(0, Math.round((member.spentUsd - spend(visible)) * 1e6) / 1e6),
+    isUnknown([member, ...children.filter((child) => !visible.includes(child))]),
+  );
   const below = listed.flatMap((child, i) => {
     const isLast = i === listed.length - 1 && folded.length === 0;
     return rowsOf(child, everyone, isLast ? [`${trunk}└ `, `${trunk}  `] : [`${trunk}├ `, `${trunk}│ `], showAll);
   });
-  const summary = folded.length > 0 ? [[`${trunk}└ ${folded.length} done`, '', formatUsd(spend(folded)), '']] : [];
+  const summary =
+    folded.length > 0
+      ? [[`${trunk}└ ${folded.length} done`, '', formatSpend(spend(folded), isUnknown(folded)), '']]
+      : [];
   return [
     [stem + member.name, toned(TONES[member.state] ?? 'plain', member.state), own, toned('faint', member.doing)],
     ...below,
@@ -120,9 +135,7 @@ function alerts({ objectives, needs, supervisor, pausedUntil, journal }: Status)
     ({ endedAt, pulls }) => endedAt === null || pulls.some(({ state }) => state === 'open' || state === 'due'),
   );
   const elsewhere = needs.filter((need) => !objectives.some(({ id }) => id === need.objective)).length;
-  const until =
-    pausedUntil &&
-    new Date(pausedUntil).toLocaleString('en-GB', { weekday: 'short', hour: '2-digit', minute: '2-digit' });
+  const until = pausedUntil && formatReset(pausedUntil);
   return present([
     until && `Paused for the account's usage limit until ${until}. Work then goes on by itself.`,
     !until && objectives.some(({ state }) => state === 'paused') && 'Paused. To go on: org resume',

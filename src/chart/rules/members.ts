@@ -1,10 +1,10 @@
 import { spentUsd } from '../../budget/shares.ts';
 import { clashWithGlobs, settleAdvice } from '../../claims/claims.ts';
 import type { EventOf } from '../../events/events.ts';
-import { nameOf } from '../../events/fields.ts';
+import { nameOf, ORG } from '../../events/fields.ts';
 import { noteLife } from '../../ladder/pulse.ts';
 import { clearTrouble, handTrouble, raiseTrouble, unansweredTrouble } from '../../ladder/trouble.ts';
-import { cancelOffers, post, withdraw } from '../../mail/post.ts';
+import { cancelOffers, isCarryOn, post, withdraw } from '../../mail/post.ts';
 import { Refusal } from '../../refusal.ts';
 import { listSome, paragraphs, quote } from '../../text/prose.ts';
 import { exactUsd } from '../../text/units.ts';
@@ -59,8 +59,9 @@ export const memberRules: Rules<Scene, Type> = {
   },
 
   'member.reassigned': {
-    judge(scene, { by, successor }) {
+    judge(scene, { by, successor, provider }) {
       const { objective, member } = scene;
+      if (provider !== undefined) return mustBeOpen(scene) ?? unless(by === ORG && !findMember(objective, successor));
       const refusal = mustBeLive(scene) ?? mustBeBelow(scene, by) ?? unless(!findMember(objective, successor));
       if (refusal) return refusal;
       if (member.review) return new Refusal('reviewer', `To replace a reviewer: org dismiss ${member.name}`);
@@ -145,6 +146,8 @@ function replaceMember(scene: Scene, event: EventOf<'member.reassigned'>): void 
   const inherited = { after, scope, claims, desk, workspace, warnings, lastVerdict, predecessor: member.name };
   const mail = member.mail.filter(({ kind }) => kind !== 'nudge' && kind !== 'notice');
   const successor = newMember({ ...terms, ...inherited, mail, handover: handoverNote(member, event) }, eventId, now);
+  successor.provider = event.provider ?? member.provider;
+  if (event.provider !== undefined) carryOver(member, successor);
   objective.members.push(successor);
   member.successor = name;
   closeMember(scene, 'replaced');
@@ -156,12 +159,22 @@ function replaceMember(scene: Scene, event: EventOf<'member.reassigned'>): void 
     if (!other.trouble.answered) handTrouble({ ...scene, member: other }, name);
   }
   const boss = findMember(objective, manager);
-  if (!boss || boss.name === event.by) return;
+  if (!boss || boss.name === event.by || member.review) return;
   post(scene, boss, {
     kind: 'note',
     from: event.by,
     text: `${member.name} was reassigned. Its task is now ${name}'s.`,
   });
+}
+
+/** A change of provider is no fresh start: what was held against the work, and how often, goes with it. */
+function carryOver(member: Member, successor: Member): void {
+  const { claimedDone, landings, question, gate, review, tries } = member;
+  Object.assign(successor, { claimedDone, landings, question, gate, review });
+  Object.assign(successor.tries, { gate: tries.gate, review: tries.review, conflict: tries.conflict });
+  successor.mail = member.mail.filter((mail) => mail.kind !== 'nudge' && !isCarryOn(mail));
+  // A reviewer's checkout is removed with it.
+  if (review) Object.assign(successor, { desk: successor.name, workspace: null });
 }
 
 function handoverNote(member: Member, { note, digest }: EventOf<'member.reassigned'>): string {

@@ -59,6 +59,7 @@ export const chartRules: Rules<ChartScene, ChartEvent['type']> = {
         checkout: event.checkout,
         home: event.home,
         account: event.account,
+        outages: [],
         base,
         tip: { commit: base.commit, tree: base.tree },
         landing: null,

@@ -1,3 +1,4 @@
+import { noteOutage } from '../../account/providers.ts';
 import { clashAtStart } from '../../claims/claims.ts';
 import { raiseTrouble } from '../../ladder/trouble.ts';
 import { askToCarryOn, cancelOffers, notify } from '../../mail/post.ts';
@@ -21,7 +22,8 @@ export const sessionRules: Rules<Scene, Type> = {
   'launch.requested': {
     judge: ({ objective, member }) =>
       unless(member.phase === 'queued' && objective.state === 'running' && !clashAtStart(objective, member)),
-    apply({ objective, member, now }) {
+    apply({ objective, member, now }, { provider }) {
+      member.provider = provider ?? null;
       if (taskOf(objective, member) && !member.predecessor) member.claims = member.scope;
       member.phase = 'starting';
       member.launch = { at: now, handle: null };
@@ -53,7 +55,11 @@ export const sessionRules: Rules<Scene, Type> = {
   },
 
   'step.failed': {
-    apply: (scene, { step, text, retry }) => failStep(scene, `The ${step} step failed. ${text}`, retry),
+    apply(scene, { step, text, retry, noProgram }) {
+      const hasOtherProvider = noProgram === true && isOpen(scene.member) && noteOutage(scene, text, scene.now);
+      if (hasOtherProvider) scene.member.tries.step = 0;
+      failStep(scene, `The ${step} step failed. ${text}`, retry || hasOtherProvider);
+    },
   },
 
   'session.started': {

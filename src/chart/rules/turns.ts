@@ -1,3 +1,4 @@
+import { endOutage, noteOutage, providerOf } from '../../account/providers.ts';
 import type { CutReason, FaultKind } from '../../events/events.ts';
 import { noteCall, noteLife } from '../../ladder/pulse.ts';
 import { clearTrouble, raiseTrouble } from '../../ladder/trouble.ts';
@@ -45,6 +46,7 @@ export const turnRules: Rules<Scene, Type> = {
       const { member } = scene;
       noteReply(scene);
       member.tries.crash = 0;
+      if (providerOf(scene).metering === 'turn') member.isCostUnknown = false;
       Object.assign(member.turn, { lastMessage: clip(lastMessage, MAX_MESSAGE_KEPT), backgroundTasks });
       if (!endTurn(scene)) reconsiderTrouble(scene);
     },
@@ -67,10 +69,13 @@ export const turnRules: Rules<Scene, Type> = {
       if (!member.review && member.report?.kind !== 'blocked') {
         member.report = { kind: 'progress', text: `Its turn ended with an error: ${text}`, by: 'hook' };
       }
-      askToCarryOn(scene, member, 'Your last turn ended with an error from the API.');
+      const why = fault === 'overtime' ? 'at its time limit' : 'with an error from the API';
+      askToCarryOn(scene, member, `Your last turn ended ${why}.`);
       if (fault === 'account-limit') return;
       const delayMs = RETRY_DELAYS_MS[fault]?.[member.tries.fault++];
+      if (delayMs === undefined && fault === 'login' && noteOutage(scene, text, now)) return;
       if (delayMs !== undefined) member.retryAt = now + delayMs;
+      else if (fault === 'overtime') raiseTrouble(scene, 'broken', text);
       else if (fault === 'billing' || fault === 'login') raiseTrouble(scene, fault, text);
       else if (fault === 'transient')
         raiseTrouble(scene, 'broken', `The API failed ${member.tries.fault} times running: ${text}`);
@@ -111,6 +116,7 @@ function startTurn(scene: Scene): void {
   const { member, now } = scene;
   if (member.session) member.session.briefed = true;
   if (member.turn.busy) return;
+  if (providerOf(scene).metering !== 'request') member.isCostUnknown = true;
   Object.assign(member.turn, { busy: true, since: now, questioned: false, doing: null });
   Object.assign(member.tries, { wake: 0, step: 0 });
   member.retryAt = null;
@@ -123,6 +129,7 @@ function noteReply(scene: Scene): void {
   const { member, now } = scene;
   member.turn.repliedAt = now;
   member.tries.fault = 0;
+  endOutage(scene);
   // Someone has mended it from inside the session, say with /login or /model.
   if (['billing', 'login', 'model'].includes(member.trouble?.kind ?? '')) clearTrouble(scene);
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isOpen, teamOf } from '../../chart/tree.ts';
-import { findSessions, launchSession, removeSession } from '../../harness/sessions.ts';
+import { providerFor } from '../../providers/registry.ts';
 import { SECOND } from '../../text/units.ts';
 import { freePort } from '../../workspace/port.ts';
 import type { Job } from '../office.ts';
@@ -12,23 +12,24 @@ const IN_FLIGHT_MS = 4 * SECOND;
 export async function launch(job: Job): Promise<void> {
   const { root, office, seat, record } = job;
   const { member } = seat;
+  const provider = providerFor(seat);
   const requestedAt = member.launch?.at ?? 0;
   const isInherited = requestedAt < office.openedAt;
   if (isInherited) await sleep(IN_FLIGHT_MS);
   if (isInherited || member.tries.step > 0 || member.workspace) {
-    const sessions = await findSessions(root, seat);
+    const [sessions = []] = await provider.observe(root, [seat]);
     const adopted = sessions.find(({ startedAt }) => isInherited && startedAt >= requestedAt);
     if (adopted?.id) {
       record({ type: 'launch.accepted', handle: adopted.id });
       return;
     }
     if (member.phase !== 'starting') return;
-    for (const leftover of sessions) await removeSession(root, leftover);
+    if (sessions.length > 0) await provider.stop(root, seat, 'session');
   }
 
   const isPrepared = await prepare(job);
   if (isPrepared && member.phase === 'starting')
-    record({ type: 'launch.accepted', handle: await launchSession(root, seat) });
+    record({ type: 'launch.accepted', handle: await provider.launch(root, seat) });
 }
 
 async function prepare(job: Job): Promise<boolean> {
@@ -46,9 +47,8 @@ async function prepare(job: Job): Promise<boolean> {
 
 /** A launch that never reported. It may be running with no hooks, so it is not left to itself. */
 export async function abandon({ root, seat, record }: Job): Promise<void> {
-  for (const session of await findSessions(root, seat)) await removeSession(root, session);
+  await providerFor(seat).stop(root, seat, 'session');
   if (seat.member.phase === 'queued') return;
-  const text =
-    'Claude Code accepted the session, but it never started, or started without its hooks. Run `org doctor`.';
+  const text = 'The session was accepted, but it never started, or started without its hooks. Run `org doctor`.';
   record({ type: 'step.failed', step: 'launch', text, retry: true });
 }

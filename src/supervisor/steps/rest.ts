@@ -1,10 +1,8 @@
 // The steps for a member that is not going on, for now or for good.
 import { isExhausted, spentUsd } from '../../budget/shares.ts';
 import { isAtWork, isSideDesk } from '../../chart/tree.ts';
-import { meter } from '../../harness/meter.ts';
-import { recapOf } from '../../harness/recap.ts';
-import { findSessions, removeSession, stopSession } from '../../harness/sessions.ts';
 import { gateCheckout, worktreeOf } from '../../journal/places.ts';
+import { providerFor } from '../../providers/registry.ts';
 import { lines } from '../../text/prose.ts';
 import { formatDuration, formatUsd } from '../../text/units.ts';
 import { isWorktree, removeWorktree } from '../../workspace/worktree.ts';
@@ -12,11 +10,12 @@ import type { Job } from '../office.ts';
 import { saveDesk } from './desk.ts';
 
 /** Rung 2: the manager is shown what the member was really doing. */
-export async function stall({ seat: { member }, record }: Job): Promise<void> {
+export async function stall({ seat, record }: Job): Promise<void> {
+  const { member } = seat;
   const now = Date.now();
   const text = lines(
     `Nothing new for ${formatDuration(now - member.pulse.lifeAt)}. Its last steps:`,
-    recapOf(member.transcripts.at(-1), now),
+    providerFor(seat).digest(seat, now),
   );
   record({ type: 'trouble.raised', kind: 'stalled', text, basis: member.lastEventId });
 }
@@ -26,7 +25,7 @@ export async function exhaust(job: Job): Promise<void> {
   const { objective, member } = seat;
   if (member.turn.busy && member.session) {
     const { pid } = member.session;
-    for (const session of await findSessions(root, seat)) await stopSession(root, session);
+    await providerFor(seat).stop(root, seat, 'turn');
     record({ type: 'turn.cut', reason: 'budget', ended: true });
     record({ type: 'session.ended', pid, reason: 'it was stopped over budget' });
     return;
@@ -49,12 +48,12 @@ export async function retire(job: Job): Promise<void> {
   const worktree = worktreeOf(root, seat);
   const save = async () => (!member.review && isWorktree(worktree) ? saveDesk(job) : null);
   try {
-    for (const session of await findSessions(root, seat)) await removeSession(root, session);
+    await providerFor(seat).stop(root, seat, 'session');
   } catch (error) {
     await save();
     throw error;
   }
-  record(await meter(root, seat));
+  record(await providerFor(seat).meter(root, seat));
   const commit = await save();
   if (member.review || isSideDesk(member)) await removeWorktree(root, worktree);
 

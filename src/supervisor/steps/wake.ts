@@ -1,8 +1,7 @@
-import { ring as ringBell } from '../../harness/bell.ts';
-import { resumeSession } from '../../harness/sessions.ts';
-import { memberFolder } from '../../journal/places.ts';
 import { composeDelivery } from '../../mail/compose.ts';
 import { mailToOffer } from '../../mail/wake.ts';
+import type { Delivery } from '../../providers/provider.ts';
+import { providerFor } from '../../providers/registry.ts';
 import { SetupFailure } from '../../workspace/furnish.ts';
 import type { Job } from '../office.ts';
 import { catchUp, furnishDesk, openDesk } from './desk.ts';
@@ -27,7 +26,7 @@ export async function refurnish(job: Job): Promise<string | null> {
 
 export async function ring(job: Job): Promise<void> {
   const delivery = offer(job, 'bell');
-  if (delivery) ringBell(memberFolder(job.root, job.seat), delivery.id, delivery.text);
+  if (delivery) await providerFor(job.seat).deliver(job.root, job.seat, delivery);
 }
 
 export async function resume(job: Job): Promise<void> {
@@ -35,12 +34,12 @@ export async function resume(job: Job): Promise<void> {
   const delivery = offer(job, 'resume');
   if (!session || !delivery) return;
   await openDesk(job);
-  const handle = await resumeSession(job.root, job.seat, session.id, delivery.text);
-  if (handle !== job.seat.member.launch?.handle) job.record({ type: 'launch.accepted', handle });
+  const handle = await providerFor(job.seat).deliver(job.root, job.seat, delivery);
+  if (handle && handle !== job.seat.member.launch?.handle) job.record({ type: 'launch.accepted', handle });
 }
 
-function offer({ seat: { member }, record }: Job, via: 'bell' | 'resume'): { id: string; text: string } | undefined {
+function offer({ seat: { member }, record }: Job, via: 'bell' | 'resume'): Delivery | undefined {
   const mail = [...mailToOffer(member, via)];
   const id = record({ type: 'mail.offered', mail: mail.map((item) => item.id), via, basis: member.lastEventId });
-  return id === undefined ? undefined : { id, text: composeDelivery(id, mail) };
+  return id === undefined ? undefined : { id, via, text: composeDelivery(id, mail) };
 }

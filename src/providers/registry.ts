@@ -1,0 +1,17 @@
+import { providerOf } from '../account/providers.ts';
+import type { Seat } from '../chart/chart.ts';
+import { claude } from '../harness/provider.ts';
+import { DIALECTS } from './dialects.ts';
+import type { Provider } from './provider.ts';
+import { turnByTurn } from './turns/provider.ts';
+
+const OTHERS = new Map(DIALECTS.map((dialect) => [dialect.name, turnByTurn(dialect)]));
+
+/** Claude Code is the default, and so the provider of an objective that recorded none. */
+export function providerNamed(name: string): Provider {
+  return OTHERS.get(name) ?? claude;
+}
+
+export function providerFor(seat: Seat): Provider {
+  return providerNamed(providerOf(seat).name);
+}

@@ -1,0 +1,51 @@
+// What a member's commands find around them, and how far its sandbox is opened.
+import { mkdirSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { rolesOf } from '../../briefs/roles.ts';
+import type { Seat } from '../../chart/chart.ts';
+import { workBranch } from '../../chart/tree.ts';
+import { personalEnv } from '../../harness/environment.ts';
+import { identityEnv } from '../../harness/settings.ts';
+import { journalPath, memberFolder, worktreeOf } from '../../journal/places.ts';
+import { readRole, writeLauncher } from '../../process/runtime.ts';
+import { paragraphs } from '../../text/prose.ts';
+import { git, hasIdentity } from '../../workspace/git.ts';
+import { memberGitEnv } from '../../workspace/git-env.ts';
+import type { TurnOrder } from './dialect.ts';
+
+const ONE_PROCESS =
+  'Here mail reaches you only between turns, and whatever you leave running ends with your turn. Wait for a command before you end your turn.';
+
+export async function surroundingsOf(
+  root: string,
+  seat: Seat,
+  temporary: string,
+): Promise<Pick<TurnOrder, 'worktree' | 'role' | 'env' | 'writable'>> {
+  const bin = join(memberFolder(root, seat), 'bin');
+  writeLauncher(bin);
+  const env = {
+    ...memberGitEnv(await hasIdentity(root)),
+    ...identityEnv(root, seat),
+    ORG_SANDBOXED: '1',
+    TMPDIR: temporary,
+    PATH: [bin, personalEnv().PATH].join(delimiter),
+  };
+  return {
+    worktree: worktreeOf(root, seat),
+    role: paragraphs(...rolesOf(seat).map(readRole), ONE_PROCESS),
+    env,
+    writable: [journalPath(root), temporary, ...(await gitFolders(root, seat))],
+  };
+}
+
+/** Enough to commit on a work branch. Git's hooks and settings, the result and the person's branches stay shut. */
+async function gitFolders(root: string, seat: Seat): Promise<string[]> {
+  const branches = dirname(`refs/heads/${workBranch(seat.objective, seat.member)}`);
+  const shared = ['objects', ...(seat.member.review ? [] : [branches, `logs/${branches}`])];
+  const questions = ['--git-dir', ...shared.flatMap((path) => ['--git-path', path])];
+  const folders = (await git(worktreeOf(root, seat), ['rev-parse', '--path-format=absolute', ...questions])).split(
+    '\n',
+  );
+  for (const folder of folders) mkdirSync(folder, { recursive: true });
+  return folders;
+}

@@ -1,0 +1,49 @@
+import type { Access } from '../account/machine.ts';
+import type { Objective } from '../chart/chart.ts';
+import { isLive } from '../chart/tree.ts';
+import { iso } from '../events/fields.ts';
+import type { ProviderTerms } from '../events/policy.ts';
+import { oneLine, present } from '../text/prose.ts';
+import { formatDuration } from '../text/units.ts';
+
+export interface ProviderStatus extends Pick<ProviderTerms, 'name' | 'metering'> {
+  turnMs: number | null;
+  pausedUntil: string | null;
+  /** Why it was last passed over, if for a lost login or a missing program. */
+  outage: string | null;
+}
+
+export function providerStatuses(objective: Objective, accessOf: (objective: Objective) => Access): ProviderStatus[] {
+  const { policy, outages } = objective;
+  return (policy.providers ?? []).map((provider) => {
+    const { name, metering, turnMs = null } = provider;
+    const access = accessOf({ ...objective, policy: { ...policy, providers: [provider] } });
+    const pausedUntil = isLive(objective) && access.is === 'closed' ? iso(access.until) : null;
+    return {
+      name,
+      metering,
+      turnMs,
+      pausedUntil,
+      outage: outages.find((outage) => outage.provider === name)?.text ?? null,
+    };
+  });
+}
+
+/** With one provider that reports everything, there is nothing to say about providers. */
+export function areWorthNaming(providers: Pick<ProviderTerms, 'metering'>[]): boolean {
+  return providers.length > 1 || providers.some(({ metering }) => metering !== 'request');
+}
+
+export function describeProvider({ name, metering, turnMs, pausedUntil, outage }: ProviderStatus): string[] {
+  const bound = turnMs === null ? '' : ` A turn is ended after ${formatDuration(turnMs)}.`;
+  return present([
+    pausedUntil && `${name} is at its usage limit until ${formatReset(pausedUntil)}.`,
+    outage && `${name} could not be used: ${oneLine(outage, 300)}`,
+    metering === 'turn' && `${name} reports usage only when a turn ends.${bound}`,
+    metering === 'none' && `${name} reports no usage, so no budget bounds it.${bound}`,
+  ]);
+}
+
+export function formatReset(instant: string): string {
+  return new Date(instant).toLocaleString('en-GB', { weekday: 'short', hour: '2-digit', minute: '2-digit' });
+}
