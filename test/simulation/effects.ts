@@ -1,7 +1,9 @@
 // The supervisor's steps, modelled. Each `yield` is a moment at which the supervisor can be killed.
+
 import { composeDelivery } from '../../src/mail/compose.ts';
 import { mailToOffer } from '../../src/mail/wake.ts';
-import { checkLanding, checkLaunch } from './invariants.ts';
+import { fallbackOf } from '../../src/schedule/fallback.ts';
+import { checkFallback, checkLanding, checkLaunch } from './invariants.ts';
 import { Session } from './sessions.ts';
 
 /** A commit is the set of edits in it, and so is its own tree. */
@@ -68,6 +70,13 @@ export const EFFECTS = {
     const letter = offer(job, 'resume');
     yield;
     if (letter && !job.night.fault('lost wake', 0.05)) job.night.sessions.get(job.member.name).resume(letter);
+  },
+
+  *fallBack({ night, member, record }) {
+    const fact = fallbackOf(night.seat(member.name), night.machine, night.now);
+    checkFallback(night, member);
+    yield;
+    if (record({ ...fact, digest: '' })) night.faults.add('fallback');
   },
 
   *stall({ member, record }) {

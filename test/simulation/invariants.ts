@@ -22,10 +22,20 @@ export function checkRequest(night, { name, access }, isFirst: boolean) {
 }
 
 export function checkLaunch(night, member) {
+  assert(!member.review || member.provider !== 'third', `${member.name} reviews on a provider that cannot`);
   const rival = [...night.sessions.values()].find(
     ({ name, isAlive }) => isAlive && night.member(name).desk === member.desk,
   );
   assert(!rival, `twice: ${member.name} was launched while ${rival?.name} was alive in its worktree`);
+}
+
+export function checkFallback(night, { name, provider }) {
+  const { account } = night.objective.policy.providers.find((terms) => terms.name === provider);
+  const isLimited = night.machine.accounts.some(({ id, pause }) => id === account && pause?.until > night.now);
+  const hasLostLogin = night.accepted.some(
+    ({ fault, member }) => fault === 'login' && night.member(member).provider === provider,
+  );
+  assert(isLimited || hasLostLogin, `${name} left ${provider}, which had no fault`);
 }
 
 export function checkLanding(night, { member, attempt, onto, tree }) {

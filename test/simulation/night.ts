@@ -4,7 +4,7 @@ import { fold } from '../../src/chart/fold.ts';
 import { isAtWork, isLive } from '../../src/chart/tree.ts';
 import { HOUR, SECOND } from '../../src/text/units.ts';
 import { awaitsPerson, needsOf } from '../../src/views/needs.ts';
-import { POLICY, Story } from '../support/story.ts';
+import { POLICY, PROVIDERS, Story } from '../support/story.ts';
 import { Dice } from './dice.ts';
 import { EFFECTS, Git } from './effects.ts';
 import { checkChart, checkEvent, checkNoMailLost } from './invariants.ts';
@@ -22,6 +22,7 @@ function startOf(dice: Dice) {
     ladder: { quietMs: 60_000, graceMs: 30_000 },
     verify: { ...POLICY.verify, command: dice.chance(0.75) ? './verify.sh' : null },
     review: { enabled, rounds: 3 },
+    providers: dice.chance(0.4) ? PROVIDERS : undefined,
   };
   const start = {
     policy,
@@ -50,7 +51,8 @@ export class Night extends Story {
   delivered = new Set();
   faults = new Set();
   requests = 0;
-  limitedUntil = 0;
+  /** By account. */
+  limitedUntil = {};
   /** The supervisor is down until then. */
   downUntil = 0;
 

@@ -33,8 +33,14 @@ export class Session {
     return this.night.seat(this.name);
   }
 
+  get account() {
+    return (
+      this.seat.objective.policy.providers?.find(({ name }) => name === this.seat.member.provider).account ?? 'account'
+    );
+  }
+
   get access() {
-    return accessTo(this.night.machine, 'account', this.night.now);
+    return accessTo(this.night.machine, this.account, this.night.now);
   }
 
   record(...facts) {
@@ -118,11 +124,11 @@ export class Session {
   }
 
   apiFault() {
-    const { night } = this;
-    if (night.fault('usage limit', 0.004)) night.limitedUntil = night.now + 20 * 60_000;
-    if (night.now < night.limitedUntil) {
-      const resetsAt = night.dice.chance(0.8) ? new Date(night.limitedUntil).toISOString() : null;
-      night.addToMachine({ type: 'account.paused', resetsAt, reason: 'limit' });
+    const { night, account } = this;
+    if (night.fault('usage limit', 0.004)) night.limitedUntil[account] = night.now + 20 * 60_000;
+    if (night.now < night.limitedUntil[account]) {
+      const resetsAt = night.dice.chance(0.8) ? new Date(night.limitedUntil[account]).toISOString() : null;
+      night.addToMachine({ type: 'account.paused', account, resetsAt, reason: 'limit' });
       return 'account-limit';
     }
     return (

@@ -19,6 +19,12 @@ export const POLICY = {
   maxUsagePercent: null,
 };
 
+export const PROVIDERS = [
+  { name: 'first', account: 'account', canReview: true, hasBell: true, metering: 'request' },
+  { name: 'second', account: 'second', canReview: true, hasBell: false, metering: 'turn' },
+  { name: 'third', account: 'third', canReview: false, hasBell: false, metering: 'none' },
+];
+
 export class Story {
   now = Date.parse('2026-01-01T22:00:00Z');
   awakeSince = this.now;
