@@ -24,11 +24,15 @@ const MOMENTS = ['start', 'prompt', 'stop'] as const;
 const { SessionStart: start, UserPromptSubmit: prompt, Stop: stop } = GATE_TIMEOUT_SECONDS;
 const TIMEOUT_SECONDS = { start, prompt, stop };
 
+/** Gemini CLI submits a send-back as a prompt. Taking that for a new turn would start the count of attempts again. */
+const SENT_BACK = '[sent back] ';
+
 const Payload = v.object({
   hook_event_name: v.string(),
   session_id: v.string(),
   cwd: v.string(),
   last_assistant_message: v.nullish(v.string()),
+  prompt: v.nullish(v.string(), ''),
   prompt_response: v.nullish(v.string()),
 });
 
@@ -58,8 +62,8 @@ export function runHostHook({ name, events }: HookDialect): Promise<void> {
   return answerGateHook(async () => {
     const payload = v.parse(Payload, JSON.parse(readFileSync(0, 'utf8')));
     const is = MOMENTS.find((moment) => events[moment] === payload.hook_event_name);
-    if (!is) return {};
-    return attend({
+    if (!is || (is === 'prompt' && payload.prompt.startsWith(SENT_BACK))) return {};
+    const { notice, sendBack } = await attend({
       is,
       session: `${name} session ${payload.session_id}`,
       project: payload.cwd,
@@ -68,5 +72,6 @@ export function runHostHook({ name, events }: HookDialect): Promise<void> {
       hasBackgroundWork: false,
       keepsLedger: process.argv.includes('--ledger'),
     });
+    return { notice, sendBack: sendBack && SENT_BACK + sendBack };
   });
 }

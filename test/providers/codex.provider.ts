@@ -39,7 +39,7 @@ test("at Claude's usage limit Codex finishes in the same worktree, inside its sa
     async 'exec-2'(me) {
       expect(me.prompt).toMatch(/You take over from exec.*claude cannot go on.*echo first/s);
       expect(await me.run('cat work.txt; org whoami')).toMatch(/first.*exec-2/s);
-      const shut = ['README.md', '.git/config', '.git/refs/heads/main', '.org/.gitignore'];
+      const shut = ['README.md', '.git/config', '.git/refs/heads/main'];
       const writable = await me.run(
         `for f in ${shut.join(' ')}; do [ -w "$ORG_ROOT/$f" ] && echo "open $f"; done; echo end`,
       );

@@ -6,7 +6,7 @@ import type { Seat } from '../../chart/chart.ts';
 import { workBranch } from '../../chart/tree.ts';
 import { personalEnv } from '../../harness/environment.ts';
 import { identityEnv } from '../../harness/settings.ts';
-import { journalPath, memberFolder, worktreeOf } from '../../journal/places.ts';
+import { memberFolder, orgFolder, worktreeOf } from '../../journal/places.ts';
 import { readRole, writeLauncher } from '../../process/runtime.ts';
 import { paragraphs } from '../../text/prose.ts';
 import { git, hasIdentity } from '../../workspace/git.ts';
@@ -34,7 +34,8 @@ export async function surroundingsOf(
     worktree: worktreeOf(root, seat),
     role: paragraphs(...rolesOf(seat).map(readRole), ONE_PROCESS),
     env,
-    writable: [journalPath(root), temporary, ...(await gitFolders(root, seat))],
+    // A sandbox opens folders, and cannot open the journal alone.
+    writable: [orgFolder(root), temporary, ...(await gitFolders(root, seat))],
   };
 }
 
