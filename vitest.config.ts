@@ -15,7 +15,7 @@ export default defineConfig({
         test: {
           name: 'quick',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{live,browser,bench}/**'],
+          exclude: ['test/{live,browser,bench,providers}/**'],
           testTimeout: 60_000,
         },
       },
