@@ -15,8 +15,9 @@ export const attach = defineCommand({
     const caller = await openCaller();
     const seat = seatOrDefault(caller, name);
     const { member } = seat;
-    if (!member.session)
+    if (!member.session) {
       throw new Refusal('no-session', `${member.name} has no session: it has not started. See \`org status\`.`);
+    }
     if (!providerOf(seat).hasBell) {
       throw new Refusal(
         'no-terminal',

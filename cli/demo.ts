@@ -42,10 +42,11 @@ export const demo = defineCommand({
       const { openJournal } = await import('../src/journal/open.ts');
       return openJournal(sandbox.repository).state.objectives[0]?.state === 'done';
     });
-    if (!json)
+    if (!json) {
       await print(
         '\nThat was a scripted model, and its repository has been deleted. In one of your own: org start "<objective>"',
       );
+    }
     process.exitCode = isDone ? EXIT.ok : EXIT.refused;
     return undefined;
   },

@@ -33,13 +33,14 @@ export const diff = defineCommand({
     const patch = await patchOf(root, span, flags.stat);
     if (flags.json) return { text: '', json: { ...span, ...(await sizeOf(root, span)), patch } };
     if (!patch) console.error('No changes yet.');
-    if (isTerminal)
+    if (isTerminal) {
       return {
         text: patch
           .split('\n')
           .map((line): Line => [toned(TONES.find(([start]) => start.test(line))?.[1] ?? 'plain', line)]),
         json: null,
       };
+    }
     // A patch for a pipe must stay exact.
     if (patch) await write(`${patch}\n`);
     return undefined;

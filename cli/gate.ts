@@ -45,8 +45,9 @@ async function setUp(verb: 'install' | 'uninstall', name: string, keepsLedger: b
   ]);
   const host = hosts.get(name);
   if (!host) throw new UsageError(`--host is "${oneLine(name, 40)}". Make it one of: ${[...hosts.keys()].join(', ')}.`);
-  if (process.env.ORG_MEMBER)
+  if (process.env.ORG_MEMBER) {
     throw new Refusal('person-only', `Only the person may ${verb} the gate. Your work is gated already: carry on.`);
+  }
   const repository = await findRepository(process.cwd());
   if (verb === 'uninstall') {
     const json = uninstallGate(repository, host);

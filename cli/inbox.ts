@@ -15,8 +15,9 @@ export const inbox = defineCommand({
   async run([name]) {
     const caller = await openCaller();
     const { member } = seatOrDefault(caller, name);
-    if (caller.self && member !== caller.self.member)
+    if (caller.self && member !== caller.self.member) {
       throw new Refusal('not-yourself', 'You can read only your own mail: org inbox');
+    }
     const mail = [...member.read, ...member.mail].reverse();
     const isDelivered = (item: Mail) => member.read.includes(item);
     const show = (item: Mail) =>

@@ -33,10 +33,11 @@ export const log = defineCommand({
     };
 
     await catchUp();
-    if (history.unreadableLines > 0)
+    if (history.unreadableLines > 0) {
       console.error(
         `The journal has ${plural(history.unreadableLines, 'unreadable line')}. Every other line was read.`,
       );
+    }
     if (!flags.follow) return undefined;
     const { Follower } = await import('../src/journal/follow.ts');
     const follower = new Follower(history.path, 500);

@@ -56,8 +56,9 @@ try {
 /** The system's own errors are the machine's state, and get a message. Anything else is a bug, and keeps its stack. */
 function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
-  if (error instanceof Error && error.name === 'AbortError')
+  if (error instanceof Error && error.name === 'AbortError') {
     return new Refusal('interrupted', 'Interrupted. Nothing was started.');
+  }
   if (error instanceof Error && 'syscall' in error) {
     return new Refusal(
       'system',

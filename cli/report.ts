@@ -16,8 +16,9 @@ export const report = defineCommand({
   ],
   options: { as: asOption },
   async run([kind = '', word], flags) {
-    if (!v.is(ReportKind, kind))
+    if (!v.is(ReportKind, kind)) {
       throw new UsageError(`"${oneLine(kind, 40)}" is not a kind of report. Use progress, done, blocked or failed.`);
+    }
     const text = await textOf(word, 'report');
     const caller = await openCaller();
     const seat = actingSeat(caller, flags.as);

@@ -24,8 +24,9 @@ export const stop = defineCommand({
         ? 'Every session has ended'
         : 'Sessions are still ending (see `org log`)';
       report.push(`Stopped ${objective.id}. ${state}, and all work is on the branches org/${objective.id}/…`);
-      if (watched.includes(objective))
+      if (watched.includes(objective)) {
         report.push('Its pull requests are no longer watched. To watch them again: org pr');
+      }
     }
     return {
       text: [...report, 'To see what is left: org result. To go on: org continue "…"'].join('\n'),

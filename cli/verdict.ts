@@ -34,10 +34,11 @@ export const verdict = defineCommand({
     const typed =
       v.is(Kind, kind) && commit !== undefined ? { verdict: kind, commit, passed, failed, findings } : undefined;
     const order = kind === '-' ? parseJson(await textOf('-', 'verdict'), Order, 'Standard input') : typed;
-    if (!order)
+    if (!order) {
       throw new UsageError(
         'Usage: org verdict accept|reject --commit <sha> [--passed "…"] [--failed "…"] [--finding "…"]',
       );
+    }
     await giveVerdict(await openCaller(), order);
     return { text: 'Your verdict is recorded. End your turn.', json: { verdict: order.verdict } };
   },

@@ -30,8 +30,9 @@ function parser<T>(form: string, parse: (word: string) => T | undefined) {
   function read(word: string | undefined, what: string): T | undefined;
   function read(word: string | undefined, what: string): T | undefined {
     const value = word === undefined ? undefined : parse(word);
-    if (value === undefined && word !== undefined)
+    if (value === undefined && word !== undefined) {
       throw new UsageError(`${what} is "${oneLine(word, 40)}". Give ${form}.`);
+    }
     return value;
   }
   return read;

@@ -92,11 +92,13 @@ export function evolveMachine(machine: Machine, event: MachineEvent): Refusal | 
     waivedUntil: 0,
   };
   machine.accounts = [...others, account];
-  if (event.type === 'account.paused')
+  if (event.type === 'account.paused') {
     account.pause = { until: pauseEnd(event.resetsAt, now), reason: event.reason, probe: null };
+  }
   if (event.type === 'account.probed' && account.pause) account.pause.probe = { by: event.by, at: now };
-  if (event.type === 'account.resumed')
+  if (event.type === 'account.resumed') {
     Object.assign(account, { pause: null, resumedAt: now, waivedUntil: account.pause?.until ?? 0 });
+  }
   return undefined;
 }
 

@@ -66,8 +66,9 @@ function rule(chart: Chart, event: OrgEvent): Ruling {
   if (isChartEvent(event)) return ruleBy(chartRules, moment, event.type, event);
 
   const objective = findObjective(chart, event.objective);
-  if (!objective)
+  if (!objective) {
     return new Refusal('unknown-objective', `There is no objective "${event.objective}". See \`org status\`.`);
+  }
   if (isObjectiveEvent(event)) return ruleBy(OBJECTIVE_RULES, { ...moment, objective }, event.type, event);
 
   const member = findMember(objective, event.member);

@@ -81,8 +81,9 @@ export function objectiveNamed(caller: Caller, id?: string): Objective {
     );
   }
   const objective = caller.self?.objective ?? live[0] ?? lastEnded(caller);
-  if (!objective)
+  if (!objective) {
     throw new Refusal('no-objective', 'Nothing has been started here. Begin with: org start "<objective>"');
+  }
   return objective;
 }
 
@@ -108,11 +109,12 @@ export function seatNamed(caller: Caller, reference: string): Seat {
       `There is no member "${oneLine(reference, 60)}". Name one of: ${known}. See \`org status\`.`,
     );
   }
-  if (other)
+  if (other) {
     throw new Refusal(
       'ambiguous',
       `Several objectives have a ${name}. Name one of: ${seats.map(({ objective }) => `${objective.id}/${name}`).join(', ')}.`,
     );
+  }
   if (caller.self && seat.objective !== caller.self.objective) {
     throw new Refusal(
       'out-of-reach',
@@ -145,7 +147,8 @@ export function actingSeat(caller: Caller, reference: string | undefined): Seat 
     );
   }
   const seat = seatOrDefault(caller, reference);
-  if (caller.self && seat.member !== caller.self.member)
+  if (caller.self && seat.member !== caller.self.member) {
     throw new Refusal('not-yourself', 'A member acts only as itself. Drop --as.');
+  }
   return seat;
 }

@@ -28,8 +28,9 @@ export async function clean(caller: Caller): Promise<Cleaning> {
   await cleanAbandonedBases(caller.root, cleaning);
   const stale =
     objectives.length > 0 ? readdirSync(orgFolder(caller.root)).filter((name) => name.startsWith('checkpoint-')) : [];
-  for (const name of stale.filter((file) => !file.endsWith(BUILD_ID)))
+  for (const name of stale.filter((file) => !file.endsWith(BUILD_ID))) {
     rmSync(join(orgFolder(caller.root), name), { force: true });
+  }
   return cleaning;
 }
 
@@ -72,21 +73,24 @@ async function saveAll(worktree: string, branch: string, { objective, member }: 
   const isDirty = /^(1 .. S|\? .*\/$)/m.test(
     await git(worktree, ['status', '--porcelain=v2', '--ignore-submodules=none', '--untracked-files=all']),
   );
-  if (isMoved || isDirty)
+  if (isMoved || isDirty) {
     throw new Refusal(
       'nested-work',
       'it has changes inside a submodule or nested repository, which no branch here holds',
     );
+  }
 }
 
 async function cleanObjective(root: string, objective: Objective): Promise<void> {
   for (let slot = 0; slot < objective.policy.verify.concurrency; slot++) {
-    if (isWorktree(gateCheckout(root, objective, slot)))
+    if (isWorktree(gateCheckout(root, objective, slot))) {
       await removeWorktree(root, gateCheckout(root, objective, slot));
+    }
   }
   // It may hold the person's provider settings. The gate's logs beside it stay, for `org inspect`.
-  for (const member of objective.members)
+  for (const member of objective.members) {
     rmSync(join(memberFolder(root, { objective, member }), 'settings.json'), { force: true });
+  }
   try {
     rmdirSync(checkoutsFolder(root, objective));
   } catch (error) {

@@ -55,8 +55,9 @@ export async function examine(cwd: string): Promise<Finding[]> {
   if (!isUsable) return findings;
 
   const repository = await findRepository(cwd);
-  if (hasClaude)
+  if (hasClaude) {
     await check('trust', () => requireTrust(repository.root).then(() => 'Claude Code trusts this repository'));
+  }
   if (await check('org.json', () => examineConfig(repository))) await check('gate', () => examineGate(repository));
   await check('journal', () => examineJournal(repository));
   return findings;
@@ -120,8 +121,9 @@ function examineGate({ checkout }: Repository): Verdict {
 function examineJournal({ root }: Repository): Verdict {
   const { state, unreadableLines, hasNewerLines, path } = openJournal(root);
   if (hasNewerLines) throw new Refusal('journal-newer', 'It was written by a newer org. Upgrade org.');
-  if (unreadableLines > 0)
+  if (unreadableLines > 0) {
     return { warning: `${path} has ${plural(unreadableLines, 'unreadable line')}. Every other line is read.` };
+  }
   const isDown = state.objectives.some(isOutstanding) && supervisorPid(root, state) === null;
   return isDown
     ? { warning: 'Work is open and the supervisor is down. `org wait` revives it.' }

@@ -10,8 +10,9 @@ import type { Repository } from '../workspace/repository.ts';
 export async function runGateNow(checkout: string, signal?: AbortSignal) {
   const terms = termsOf(loadConfig(checkout));
   const { command } = terms;
-  if (command === null)
+  if (command === null) {
     throw new Refusal('no-gate', 'verify.command is null in org.json, so there is no gate. Set it to a command.');
+  }
   const { tree } = await lookAt(checkout);
   if (tree === null) throw new Refusal('no-gate', `There is no gate: ${command} is missing. Write one with: org init`);
   const base = process.env.ORG_BASE || (await headOf(checkout));

@@ -47,13 +47,15 @@ export async function arrangePublishing(
   try {
     if (Date.now() < journal.state.githubLimitedUntil) throw limitError(403, journal.state.githubLimitedUntil);
     const { default_branch, permissions } = await github.get('', RepositoryInfo);
-    if (permissions?.push === false)
+    if (permissions?.push === false) {
       throw new Refusal('no-push-right', `This token may not push to ${repository}. Use one with write access.`);
+    }
     trunk = default_branch;
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error;
-    if (error.isLasting)
+    if (error.isLasting) {
       throw new Refusal('no-access', `${error.message}\nCheck the token, and that it has access to ${repository}.`);
+    }
     if (error.limitedUntil) {
       createJournal(root);
       journal.attempt({ type: 'github.limited', until: iso(error.limitedUntil) });

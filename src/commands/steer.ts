@@ -70,8 +70,9 @@ export function answerNeed(caller: Caller, id: string, text: string): Need {
 }
 
 export function permit(caller: Caller, objectives: Objective[], rule: string): void {
-  if (!isRule(rule))
+  if (!isRule(rule)) {
     throw new Refusal('bad-rule', `"${oneLine(rule, 80)}" is not a permission rule. Give ${RULE_FORM}.`);
+  }
   for (const { id } of objectives) request(caller, { type: 'permission.granted', objective: id, rule });
 }
 
@@ -82,8 +83,9 @@ export function pause(caller: Caller, { id }: Objective): void {
 /** Also lifts a usage pause, for someone who has bought more quota or will spare it after all. */
 export function resume(caller: Caller, objective: Objective): void {
   const { id, home } = objective;
-  for (const { account } of providersOf(objective))
+  for (const { account } of providersOf(objective)) {
     openMachineJournal(home).attempt({ type: 'account.resumed', account, by: PERSON });
+  }
   request(caller, { type: 'objective.resumed', objective: id });
 }
 
@@ -91,8 +93,9 @@ export function resume(caller: Caller, objective: Objective): void {
 export function stop(caller: Caller, objective: Objective, reason: string): void {
   const { id } = objective;
   const isWatched = objective.pulls.some(({ state }) => state === 'open' || state === 'due');
-  if (isLive(objective) || !isWatched)
+  if (isLive(objective) || !isWatched) {
     request(caller, { type: 'objective.stopped', objective: id, by: PERSON, reason });
+  }
   if (isWatched) request(caller, { type: 'publishing.stopped', objective: id });
 }
 

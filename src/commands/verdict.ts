@@ -14,8 +14,9 @@ const SHORTEST_ID = 7;
 export async function giveVerdict(caller: Caller, verdict: Verdict): Promise<void> {
   const { self, root } = caller;
   const review = self?.member.review;
-  if (!self || !review)
+  if (!self || !review) {
     throw new Refusal('not-reviewer', 'Only a reviewer gives a verdict. To hand in work: org report done "…"');
+  }
   const checkout = worktreeOf(root, self);
   const altered = isWorktree(checkout) ? await changedFiles(checkout, review.commit, await snapshotTree(checkout)) : [];
   if (altered.length > 0) {

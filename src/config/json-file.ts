@@ -9,8 +9,9 @@ import { MAX_CONFIG_BYTES } from './limits.ts';
 export function readJsonFile<T>(path: string, schema: v.GenericSchema<unknown, T>): T {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new Refusal('bad-file', `${path} is not a file. Check the path.`);
-  if (stats.size > MAX_CONFIG_BYTES)
+  if (stats.size > MAX_CONFIG_BYTES) {
     throw new Refusal('too-long', `${path} is larger than 1 MB. Check that it is the right file.`);
+  }
   const bytes = readFileSync(path);
   if (!isUtf8(bytes)) throw new Refusal('bad-json', `${path} is not UTF-8 text. Save it as UTF-8.`);
   return parseJson(new TextDecoder().decode(bytes), schema, path);
@@ -39,8 +40,9 @@ function describeIssue(issue: v.BaseIssue<unknown>): string {
   const place = oneLine(issue.path?.map(placeOf).join('.') ?? '', 120);
   const last = issue.path?.at(-1);
   const keys = issue.message.replace('an object with the keys ', '');
-  if (issue.expected === 'never' && Array.isArray(last?.input) && issue.type === 'strict_object')
+  if (issue.expected === 'never' && Array.isArray(last?.input) && issue.type === 'strict_object') {
     return `"${place.replace(/\.\d+$/, '')}" is a list. Make it ${issue.message}.`;
+  }
   if (issue.expected === 'never') return `unknown key "${place}". Remove it, or use one of: ${keys}.`;
   if (last?.origin === 'key') return `"${place}" is missing. Add it.`;
   const found = oneLine(JSON.stringify(last ? last.value : issue.input) ?? 'nothing', 60);

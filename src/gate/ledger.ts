@@ -61,8 +61,9 @@ function openEntries(ledger: FalseCompletion[], who: string): FalseCompletion[] 
 }
 
 export function ledgerText(ledger: FalseCompletion[]): string {
-  if (ledger.length === 0)
+  if (ledger.length === 0) {
     return 'No false completion is recorded. Members are always recorded; for ordinary sessions: org gate install --ledger';
+  }
   const entries = ledger.map(({ at, who, claimed, demanded, evidence, happened }) =>
     lines(
       `${at.slice(0, 16).replace('T', ' ')} UTC  ${oneLine(who)}`,

@@ -48,8 +48,9 @@ export function ruleOnStop(
   if (isDisarmed) return refuse(session, { outcome: `the gate was disarmed in this turn: ${now.unarmed}`, tail: '' });
 
   const { command } = termsFor(session, now);
-  if (now.unarmed !== null || command === null)
+  if (now.unarmed !== null || command === null) {
     return allow(`org gate: not run, so this work is UNVERIFIED. ${now.unarmed}.`, null);
+  }
   if (!hasPassed && now.tree !== session.leftByPass) return { do: 'run', command };
   return pass(session, now, []);
 }

@@ -41,11 +41,12 @@ async function askGh(cwd: string, api: string): Promise<string> {
 
 export async function findRepositoryName(cwd: string, configured: string | null): Promise<string> {
   const { code, stdout } = await tryGit(cwd, ['config', '--get', 'remote.origin.url']);
-  if (code !== 0)
+  if (code !== 0) {
     throw new Refusal(
       'no-remote',
       'There is no remote named origin to push to. Add it: git remote add origin <address>',
     );
+  }
   const name = configured ?? /^(?:\w+:\/\/[^/]+\/|[^/:]+:)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(stdout.trim())?.[1];
   if (name) return name;
   throw new Refusal(

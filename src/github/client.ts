@@ -95,8 +95,9 @@ export class GitHub {
       const page = { data: response.data, etag: response.headers.etag, link: response.headers.link };
       if (method === 'GET' && page.etag && typeof page.data !== 'string') this.#pages.set(url, page);
       // That was the last call of the hour.
-      if (response.headers['x-ratelimit-remaining'] === '0')
+      if (response.headers['x-ratelimit-remaining'] === '0') {
         this.#limit = limitError(429, limitIn(response.headers, '') ?? 0);
+      }
       return page;
     } catch (error) {
       const failure = v.safeParse(Failure, error);

@@ -104,11 +104,12 @@ export async function reviewComments(github: GitHub, { number }: PullRequest, se
     const login = remark.user?.login ?? '';
     const isWriter = writers.get(login) ?? (await mayWrite(github, remark));
     writers.set(login, isWriter);
-    if (isWriter)
+    if (isWriter) {
       items.push({
         key: remark.key,
         text: `${oneLine(login)} wrote ${remark.place}:\n${quote(clip(remark.body, MAX_COMMENT))}`,
       });
+    }
   }
   return items;
 }

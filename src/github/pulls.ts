@@ -64,8 +64,9 @@ export async function replyOnce(github: GitHub, number: number, id: string, text
   const mark = `<!-- org:${id} -->`;
   const path = `/issues/${number}/comments`;
   const comments = await github.list(path, v.array(v.object({ body: v.nullish(v.string(), '') })));
-  if (!comments.some(({ body }) => body.includes(mark)))
+  if (!comments.some(({ body }) => body.includes(mark))) {
     await github.send('POST', path, { body: `${text}\n\n${mark}` }, v.unknown());
+  }
 }
 
 /** Why a merge that GitHub reports is not the merge of what was verified. Undefined if it is. */
@@ -75,11 +76,13 @@ export function mergeDoubt(
   trunk: string,
 ): string | undefined {
   if (found.number !== published.number) return `GitHub answered for #${found.number}`;
-  if (found.head.sha !== published.commit)
+  if (found.head.sha !== published.commit) {
     return `its head was ${shortSha(found.head.sha)}, not the verified ${shortSha(published.commit)}`;
+  }
   // GitHub moves a stacked pull request to the trunk when the one below it is merged.
-  if (found.base.ref !== published.base && found.base.ref !== trunk)
+  if (found.base.ref !== published.base && found.base.ref !== trunk) {
     return `it went into ${found.base.ref}, not ${published.base}`;
+  }
   return /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(found.merge_commit_sha ?? '')
     ? undefined
     : 'GitHub names no merge commit';

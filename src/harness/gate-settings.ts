@@ -75,7 +75,8 @@ function readSettings(text: string, source: string): Settings {
   parseJson(text, Settings, source);
   const settings: unknown = JSON.parse(text);
   v.assert(Settings, settings);
-  if (Array.isArray(settings.hooks))
+  if (Array.isArray(settings.hooks)) {
     throw new Refusal('bad-value', `${source}: "hooks" is a list. Make it ${HOOKS_FORM}.`);
+  }
   return settings;
 }

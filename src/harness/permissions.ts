@@ -80,7 +80,7 @@ export function denialOf(tool: string, input: unknown, suggestions: string[], is
   return { what, rule, advice };
 }
 
-/** `curl`, or `git fetch` for a program whose verbs differ as much as programs do. */
+/** `curl`; but `git fetch` or `sh seed.sh`, where allowing the program would allow far more than was asked. */
 function programOf(command: string): string[] {
   const [program = '', verb = ''] = command
     .trim()
@@ -89,7 +89,8 @@ function programOf(command: string): string[] {
     .split(/\s+/);
   const hasVerbs =
     /^(git|npm|npx|pnpm|yarn|cargo|go|docker|gh|pip3?|uv|make)$/.test(program) && /^\w[\w:-]*$/.test(verb);
-  return hasVerbs ? [program, verb] : [program.replace(/[()]/g, '').slice(0, 60)];
+  const runsScript = /^((ba|z)?sh|node|python3?|ruby|perl)$/.test(program) && /^[\w./][\w./-]*$/.test(verb);
+  return hasVerbs || runsScript ? [program, verb] : [program.replace(/[()]/g, '').slice(0, 60)];
 }
 
 function ruleForTool(tool: string, url: string | undefined, file: string | undefined): string {

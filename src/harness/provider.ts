@@ -33,8 +33,9 @@ export const claude: Provider = {
   },
 
   async stop(root, seat, what) {
-    for (const session of await findSessions(root, seat))
+    for (const session of await findSessions(root, seat)) {
       await (what === 'turn' ? stopSession : removeSession)(root, session);
+    }
   },
 
   async observe(root, seats) {

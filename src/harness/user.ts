@@ -64,8 +64,9 @@ export async function whoPays(cwd: string): Promise<Payer> {
   const status = v.safeParse(AuthStatus, parseLine(stdout));
   if (!status.success) return { isLoggedIn: true, description: 'whoever Claude Code is logged in as' };
   const { loggedIn, authMethod, apiProvider, apiKeySource } = status.output;
-  if (apiProvider && apiProvider !== 'firstParty')
+  if (apiProvider && apiProvider !== 'firstParty') {
     return { isLoggedIn: true, description: `your ${apiProvider} account, billed per token` };
+  }
   if (!loggedIn) return { isLoggedIn: false, description: 'nobody: Claude Code is not logged in' };
   const isKey = apiKeySource !== undefined || /api_?key/i.test(authMethod ?? '');
   const description = isKey

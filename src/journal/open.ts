@@ -92,8 +92,9 @@ function link(existing: string, name: string): boolean {
     linkSync(existing, name);
     return true;
   } catch (error) {
-    if (hasCode(error, 'EEXIST', 'EXDEV', 'EPERM', 'ENOTSUP', 'ENOENT', 'EACCES', 'EROFS', 'ENOSPC', 'EDQUOT'))
+    if (hasCode(error, 'EEXIST', 'EXDEV', 'EPERM', 'ENOTSUP', 'ENOENT', 'EACCES', 'EROFS', 'ENOSPC', 'EDQUOT')) {
       return false;
+    }
     throw error;
   }
 }

@@ -55,8 +55,9 @@ export function nextClimb(seat: Seat, clock: Clock): Action | undefined {
   const { question } = member;
   const asked = question && findMember(objective, question.to);
   if (!question || !asked || (asked.name === member.manager && hasPassedOn(asked, question.at))) return undefined;
-  if (clock.now < Math.max(question.at, clock.from, member.pulse.extendedUntil) + patienceMs(objective))
+  if (clock.now < Math.max(question.at, clock.from, member.pulse.extendedUntil) + patienceMs(objective)) {
     return undefined;
+  }
   const text = `It asked ${question.to} and has had no reply: ${oneLine(question.text, 2000)}`;
   return record(seat, { type: 'trouble.raised', kind: 'blocked', text });
 }
@@ -68,8 +69,9 @@ export function climbsAt({ objective, member }: Seat, trouble: Trouble, clockFro
   const isUnfit = isExhausted(objective, owner) || (owner.trouble && !canTakeTurn({ objective, member: owner }));
   if (isUnfit) return 0;
   const helpers = teamOf(objective, owner).filter((hire) => hire !== member && hire.hiredAt > trouble.raisedAt);
-  if (hasPassedOn(owner, trouble.raisedAt) || helpers.some((hire) => isMoving({ objective, member: hire })))
+  if (hasPassedOn(owner, trouble.raisedAt) || helpers.some((hire) => isMoving({ objective, member: hire }))) {
     return null;
+  }
   const since = Math.max(trouble.ownedSince, clockFrom, ...helpers.map((hire) => hire.endedAt ?? 0));
   return Math.max(since + patienceMs(objective), member.pulse.extendedUntil);
 }

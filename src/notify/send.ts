@@ -37,8 +37,9 @@ async function runCommand(
 /** The address may hold a secret, so an error names only its host. */
 async function post(url: URL, notice: Notice): Promise<void> {
   const headers = new Headers();
-  if (url.username || url.password)
+  if (url.username || url.password) {
     headers.set('authorization', `Basic ${btoa(decodeURIComponent(`${url.username}:${url.password}`))}`);
+  }
   Object.assign(url, { username: '', password: '' });
   const body = bodyFor(url, notice, headers);
   const response = await fetch(url, { method: 'POST', headers, body, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
@@ -60,11 +61,12 @@ function bodyFor({ hostname, pathname }: URL, { kind, title, text }: Notice, hea
     const escaped = message.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
     return JSON.stringify({ text: escaped, mrkdwn: false });
   }
-  if (isDiscord)
+  if (isDiscord) {
     return JSON.stringify({
       content: message.replace(/[\\`*_~|[\]]/g, '\\$&').slice(0, 2000),
       allowed_mentions: { parse: [] },
     });
+  }
   headers.set('title', title);
   headers.set('priority', kind === 'need' ? 'high' : 'default');
   return message;

@@ -24,10 +24,11 @@ export function checkTasks(written: WrittenTask[], budgetUsd: number): Task[] {
   }
   for (const { id, dependsOn } of written) {
     const unknown = dependsOn.find((other) => !ids.has(other));
-    if (unknown !== undefined)
+    if (unknown !== undefined) {
       refuse(
         `The task "${id}" depends on "${oneLine(unknown, 60)}", which is not in the plan. Add it, or correct the name.`,
       );
+    }
   }
   const shareUsd = defaultShare(written, budgetUsd);
   const tasks = written.map(({ id, goal, acceptance, paths, dependsOn, budget = shareUsd }) => ({
@@ -72,8 +73,9 @@ export function wavesOf(tasks: Task[]): Task[][] {
   const placed = new Set<string>();
   for (let rest = tasks; rest.length > 0; rest = rest.filter(({ id }) => !placed.has(id))) {
     const wave = rest.filter(({ dependsOn }) => dependsOn.every((id) => placed.has(id)));
-    if (wave.length === 0)
+    if (wave.length === 0) {
       refuse(`The tasks form a cycle: ${cycleIn(rest).join(' → ')}. Remove one of those dependencies.`);
+    }
     for (const { id } of wave) placed.add(id);
     waves.push(wave);
   }

@@ -29,10 +29,12 @@ export async function flagsOn(cwd: string, base: string, commit: string, gate: s
     const patch = await git(cwd, ['diff-tree', '-p', '-U0', base, commit, '--', 'package.json']);
     const testScript = (sign: string) =>
       new RegExp(`^\\${sign}.*"test"\\s*:\\s*("(?:[^"\\\\]|\\\\.)*")`, 'm').exec(patch)?.[1];
-    if (testScript('-') && testScript('-') !== testScript('+'))
+    if (testScript('-') && testScript('-') !== testScript('+')) {
       flags.push('the test script in package.json was changed');
+    }
   }
-  if (weakened.length > 0)
+  if (weakened.length > 0) {
     flags.push(`tests may be weakened (lines removed, changed or skipped): ${listSome(weakened)}`);
+  }
   return flags;
 }

@@ -49,8 +49,9 @@ export async function runGate(
   if (fault) return { passed: false, outcome: fault, tail: '', runs: 0, ms: 0 };
   for (let runs = 1; ; runs++) {
     const { passed, outcome, tail } = await runScript(script);
-    if (passed || runs > flakyRetries)
+    if (passed || runs > flakyRetries) {
       return { passed, outcome: `${script.command} ${outcome}`, tail, runs, ms: Date.now() - startedAt };
+    }
     appendFileSync(script.log, `\n[org] ${script.command} ${outcome}. Trying again.\n`);
     await between?.();
   }
@@ -70,8 +71,9 @@ export async function tryCommit(trial: Trial, command: string): Promise<GateResu
   try {
     await checkOut(trial);
   } catch (error) {
-    if (error instanceof SetupFailure)
+    if (error instanceof SetupFailure) {
       return { passed: false, outcome: error.outcome, tail: error.tail, runs: 0, ms: 0 };
+    }
     throw error;
   }
   const script = { command, cwd: checkout, env, timeoutMs: verify.timeoutMs, log, signal };

@@ -20,8 +20,9 @@ export function noteTaskDone(objective: Objective, member: Member): void {
 export function wantAllPulls(objective: Objective): void {
   if (objective.destination?.mode === 'one') {
     const isPublished = findPull(objective, resultBranch(objective))?.published?.commit === objective.tip.commit;
-    if (objective.tip.tree !== objective.base.tree && !isPublished)
+    if (objective.tip.tree !== objective.base.tree && !isPublished) {
       wantPull(objective, resultBranch(objective), null, objective.tip);
+    }
     return;
   }
   for (const { task, head } of objective.deliveries) {

@@ -66,8 +66,9 @@ function nextForObjective(objective: Objective, machine: Machine, now: number): 
       return { do: 'record-machine', event: { type: 'account.resumed', account, by: null } };
     }
   }
-  if (isPlanOver(objective) && !executiveOf(objective).turn.busy)
+  if (isPlanOver(objective) && !executiveOf(objective).turn.busy) {
     return { do: 'record', event: { type: 'plan.ended', objective: id } };
+  }
   if (!deadline || !isLive(objective)) return undefined;
   if (now >= deadline.at) {
     return {

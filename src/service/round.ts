@@ -34,16 +34,18 @@ export function lastRound(home: string): Round | null {
 }
 
 function visit(root: string): Visit {
-  if (!existsSync(root))
+  if (!existsSync(root)) {
     return { root, state: 'gone', problem: 'It was moved or deleted. If work was open in it, move it back.' };
+  }
   try {
     const { state: chart, unreadableLines, hasNewerLines } = openJournal(root);
-    if (hasNewerLines)
+    if (hasNewerLines) {
       return {
         root,
         state: 'failed',
         problem: 'A newer org wrote its journal. Run `org service install` with that one.',
       };
+    }
     const problem =
       unreadableLines > 0
         ? `Its journal has ${plural(unreadableLines, 'unreadable line')}. See \`org status\` there.`

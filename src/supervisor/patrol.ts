@@ -87,8 +87,9 @@ export class Patrol {
         root,
         own.map(({ seat }) => seat),
       );
-      for (const [i, { notes, expected }] of own.entries())
+      for (const [i, { notes, expected }] of own.entries()) {
         notes.unlisted = seen[i]?.some(({ pid }) => pid) ? null : expected;
+      }
     }
   }
 
@@ -96,8 +97,9 @@ export class Patrol {
   async #sampleTree(seat: Seat, notes: Notes): Promise<void> {
     const { pulse } = seat.member;
     const hash = await snapshotTree(worktreeOf(this.#office.root, seat));
-    if (notes.tree?.lifeAt === pulse.lifeAt && notes.tree.hash !== hash)
+    if (notes.tree?.lifeAt === pulse.lifeAt && notes.tree.hash !== hash) {
       this.#office.record(about(seat, { type: 'tree.changed' }));
+    }
     notes.tree = { hash, lifeAt: pulse.lifeAt };
   }
 }

@@ -36,8 +36,9 @@ export function admitPrompt(seat: Seat, access: Access, prompt: string): Admissi
   const mail = mailCarriedBy(member, deliveries).map(({ id }) => id);
   if (deliveries.length > 0 && mail.length === 0) return { facts: [], refusal: 'org: this mail is out of date.' };
   const reason = mustRest(seat, access);
-  if (reason)
+  if (reason) {
     return member.attempt?.purpose === 'finish' ? { facts: [], refusal: CUT_MESSAGES[reason] } : cut(reason, false);
+  }
   const delivered: Fact[] = mail.length > 0 ? [{ type: 'mail.delivered', mail }] : [];
   return { facts: [{ type: 'turn.started' }, ...delivered], refusal: null };
 }

@@ -123,3 +123,12 @@ export function costsScreen({
     ),
   ];
 }
+
+/** What these members have spent themselves, in words that admit what is unknown. */
+export function describeSpend(members: Member[], prefix = ''): string {
+  return formatSpend(
+    totalUsd(members),
+    members.some(({ isCostUnknown }) => isCostUnknown),
+    prefix,
+  );
+}

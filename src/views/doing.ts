@@ -15,8 +15,9 @@ export function describeDoing(seat: Seat, state: MemberState, now: number): stri
       4,
     );
   if (!isOpen(member)) return member.successor ? `by ${member.successor}` : oneLine(report?.text ?? '');
-  if (trouble && !trouble.answered)
+  if (trouble && !trouble.answered) {
     return `${trouble.needId ?? `with ${trouble.owner}`}, ${since(trouble.raisedAt)}: ${oneLine(trouble.text)}`;
+  }
   if (retryAt !== null && retryAt > now) return `trying again in ${formatDuration(retryAt - now)}`;
 
   switch (state) {
@@ -44,8 +45,9 @@ export function describeDoing(seat: Seat, state: MemberState, now: number): stri
 }
 
 function describeTurn({ member: { turn } }: Seat, now: number): string {
-  if (!turn.busy)
+  if (!turn.busy) {
     return turn.backgroundTasks > 0 ? `waiting for ${plural(turn.backgroundTasks, 'background task')}` : 'waking';
+  }
   if (!turn.doing) return `thinking, ${formatDuration(now - turn.since)}`;
   return `${turn.doing.text}, ${formatDuration(now - turn.doing.at)}${turn.doing.finished ? ' ago' : ''}`;
 }

@@ -94,8 +94,9 @@ function remedy({ objective, member }: Seat, { kind, text }: Trouble, id: string
   const manager = findMember(objective, member.manager);
   switch (kind) {
     case 'exhausted':
-      if (objective.plan && (!manager || (manager.manager === null && spareUsd(objective, manager) === 0)))
+      if (objective.plan && (!manager || (manager.manager === null && spareUsd(objective, manager) === 0))) {
         return RAISE_PLAN;
+      }
       return manager && spareUsd(objective, manager) === 0
         ? `org grant ${manager.name} <USD>, then org grant ${name} <USD>`
         : `org grant ${name} <USD>`;

@@ -1,12 +1,11 @@
 // A pull request's title and body.
-import { spentUsd, totalUsd } from '../budget/shares.ts';
 import { passOn } from '../chart/attempt.ts';
 import type { Member, Objective } from '../chart/chart.ts';
 import { descendantsOf, executiveOf, holderOf, taskHolders } from '../chart/tree.ts';
 import type { Pull } from '../publishing/pull.ts';
 import { codeBlock, codeList, codeSpan, headed, inert } from '../text/markdown.ts';
 import { clip, lines, oneLine, paragraphs, present, shortSha } from '../text/prose.ts';
-import { formatUsd } from '../text/units.ts';
+import { describeSpend } from './costs.ts';
 import { warningsOf } from './status.ts';
 
 /** Each part is cut to this, which keeps the whole under GitHub's 65,536 characters. */
@@ -30,7 +29,6 @@ export function pullText(objective: Objective, pull: Pull): PullText {
     ...involved.flatMap((member) => warningsOf(member).map((text) => `${member.name}: ${text}`)),
     ...objective.warnings,
   ];
-  const costUsd = pull.task ? spentUsd(objective, author) : totalUsd(members);
   const commit = shortSha(pull.head.commit);
 
   const story = paragraphs(
@@ -52,7 +50,7 @@ export function pullText(objective: Objective, pull: Pull): PullText {
     ),
     headed('Review', policy.review.enabled ? block(paragraphs(...authors.map(describeVerdict))) : 'Review was off.'),
     headed('Gate', pass?.summary && block(pass.summary)),
-    `Cost: about ${formatUsd(costUsd)} at list price. Written by models, run by \`org\`.`,
+    `Cost: ${describeSpend(involved, 'about ')} at list price. Written by models, run by \`org\`.`,
   );
   const subject = destination?.issue?.title ?? (pull.task ? `${pull.task}: ${author.task}` : objective.text);
   return {

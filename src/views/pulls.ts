@@ -25,8 +25,9 @@ export function pullStatus(
 
 export function describePull({ branch, url, state, problem }: PullStatus): string {
   const why = problem ? ` (${oneLine(problem, 300)})` : '';
-  if (state === 'due')
+  if (state === 'due') {
     return `${url ?? branch} is not yet published${why}. The work is safe on its branch; org keeps trying, and \`org pr\` tries now.`;
+  }
   if (state === 'parked') return `${url ?? branch} is not being published or watched${why}. To go on: org pr`;
   return state === 'open' ? `${url}` : `${url} (${state})`;
 }

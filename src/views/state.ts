@@ -1,7 +1,7 @@
 import { isWaiting } from '../chart/activity.ts';
 import { passOn, type Stage, stageOf } from '../chart/attempt.ts';
 import type { Member, Objective, Seat } from '../chart/chart.ts';
-import { isOpen, isUmpire } from '../chart/tree.ts';
+import { isOpen, isUmpire, reviewersOf } from '../chart/tree.ts';
 import { unansweredTrouble } from '../ladder/trouble.ts';
 
 export type MemberState = Member['phase'] | Stage | 'waiting' | 'blocked' | 'stalled' | 'paused' | 'exhausted';
@@ -13,7 +13,8 @@ export function stateOf(seat: Seat, isPaused = seat.objective.state === 'paused'
   if (!isOpen(member)) return member.phase;
   const trouble = unansweredTrouble(member);
   if (trouble) return trouble.kind === 'stalled' || trouble.kind === 'exhausted' ? trouble.kind : 'blocked';
-  if (member.attempt) return stageOf(seat, member.attempt);
+  if (member.attempt)
+    return reviewersOf(seat.objective, member).some(isOpen) ? 'reviewing' : stageOf(seat, member.attempt);
   if (member.phase === 'queued' && isUmpire(seat.objective, member)) return 'waiting';
   if (member.phase !== 'working') return member.phase;
   if (isPaused && !member.turn.busy) return 'paused';

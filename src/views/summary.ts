@@ -7,6 +7,7 @@ import { executiveOf, isLive, resultBranch, workBranch } from '../chart/tree.ts'
 import { codeBlock, codeList, codeSpan, headed } from '../text/markdown.ts';
 import { oneLine, present, shellWord, shortSha } from '../text/prose.ts';
 import { formatDuration, formatUsd, plural } from '../text/units.ts';
+import { describeSpend } from './costs.ts';
 import { describePull, type PullStatus } from './pulls.ts';
 import { type Line, labelled, type Span, toned } from './screen.ts';
 import { hasNewWork, proofOf, stateOf } from './state.ts';
@@ -95,7 +96,7 @@ function verdictOf(objective: Objective): string {
 
 function timeAndMoney({ objective: { members, budgetUsd, startedAt, endedAt }, now }: Outcome): string {
   const reviews = totalUsd(members.filter(({ review }) => review));
-  const money = `~${formatUsd(totalUsd(members))} of ${formatUsd(budgetUsd)} at list price`;
+  const money = `${describeSpend(members, '~')} of ${formatUsd(budgetUsd)} at list price`;
   return `${formatDuration((endedAt ?? now) - startedAt)}  ${money}${reviews > 0 ? ` (reviews ${formatUsd(reviews)})` : ''}`;
 }
 
@@ -110,8 +111,9 @@ export function describeProof(objective: Objective): string {
   const verdict = executiveOf(objective).lastVerdict;
   const review =
     state === 'done' && verdict?.verdict === 'accept' ? `review accepted ${shortSha(verdict.commit)}` : null;
-  if (!hasNewWork(objective))
+  if (!hasNewWork(objective)) {
     return `unproven: nothing has landed${review ? ', though a reviewer accepted the report' : ''}`;
+  }
   if (!policy.verify.command) return present(['unproven: there was no gate (org init writes one)', review]).join('; ');
   if (!passOn(objective, tip.tree)) return `unproven: the gate has not passed ${shortSha(tip.commit)}`;
   return `${policy.verify.command} passed on ${shortSha(tip.commit)}; ${review ?? whyNoReview(objective)}`;
@@ -165,7 +167,7 @@ function denialsOf(objective: Objective): string[] {
 function describeTask(objective: Objective, member: Member): string {
   const { name, task, report, gate, lastVerdict } = member;
   const facts = present([
-    `${stateOf({ objective, member })}, ${formatUsd(member.ownUsd)}`,
+    `${stateOf({ objective, member })}, ${describeSpend([member])}`,
     gate && `the gate ${gate.passed ? 'passed' : 'failed'} on ${shortSha(gate.commit)}`,
     lastVerdict && `${lastVerdict.reviewer} ${lastVerdict.verdict}ed ${shortSha(lastVerdict.commit)}`,
   ]);

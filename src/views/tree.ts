@@ -28,8 +28,9 @@ const TONES: Partial<Record<MemberState | 'running', Tone>> = {
 const DONE_SHOWN = 3;
 
 export function statusScreen(status: Status, now: number, showAll: boolean): Line[] {
-  if (status.objectives.length === 0)
+  if (status.objectives.length === 0) {
     return [['Nothing has been started here. Begin with: org start "<objective>"'], ...alerts(status)];
+  }
   const blocks = status.objectives.map((objective) => {
     const needs = status.needs.filter((need) => need.objective === objective.id);
     return objectiveBlock(objective, needs, now, showAll);

@@ -55,11 +55,12 @@ export async function resolveCommit(cwd: string, revision: string): Promise<stri
 
 export async function tipOf(cwd: string, branch: string): Promise<string> {
   const tip = await resolveCommit(cwd, `refs/heads/${branch}`);
-  if (!tip)
+  if (!tip) {
     throw new Refusal(
       'no-branch',
       `The branch ${branch} has gone. Restore it with git branch; \`org log\` has its last commit.`,
     );
+  }
   return tip;
 }
 

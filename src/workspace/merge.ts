@@ -14,8 +14,9 @@ export async function mergeCommits(
   const { code, stdout, stderr } = await tryGit(root, ['merge-tree', '--write-tree', onto, commit]);
   const [tree] = stdout.split('\n');
   // A conflict and a bad ref both exit 1, but only a conflict prints a tree.
-  if (!tree)
+  if (!tree) {
     throw new Refusal('git-failed', `git merge-tree failed: ${lastLines(stderr, 5)}\nIt needs git 2.38 or later.`);
+  }
   return code === 0 ? { onto, commit: await commitTree(root, tree, [onto, commit], message), tree } : undefined;
 }
 

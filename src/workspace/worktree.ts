@@ -51,8 +51,9 @@ async function isCheckedOut(path: string): Promise<boolean> {
 export async function attachBranch(path: string, branch: string): Promise<void> {
   const ref = `refs/heads/${branch}`;
   if (!(await resolveCommit(path, ref))) await git(path, ['update-ref', ref, 'HEAD']);
-  if ((await resolveCommit(path, ref)) === (await resolveCommit(path, 'HEAD')))
+  if ((await resolveCommit(path, ref)) === (await resolveCommit(path, 'HEAD'))) {
     await git(path, ['symbolic-ref', 'HEAD', ref]);
+  }
 }
 
 /** Whatever is in it is lost, so save it first. Links are removed, never followed. */

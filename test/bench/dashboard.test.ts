@@ -16,8 +16,9 @@ function crowd(events: number) {
   story.stepMs = (8 * 3_600_000) / (events + 5000);
   story.start('crowd', 'Keep two hundred members busy', 10_000);
   const names = Array.from({ length: MEMBERS - 1 }, (_, i) => `m${i}`);
-  for (const [i, name] of names.entries())
+  for (const [i, name] of names.entries()) {
     story.hire(name, i < MANAGERS ? 600 : 20, { manager: i < MANAGERS ? 'exec' : `m${i % MANAGERS}` });
+  }
   let round = 0;
   /** Five events: a whole turn, with one tool call and a reading. */
   const work = () => {

@@ -42,8 +42,9 @@ test('two globs that match one file overlap', () => {
 
 test('a glob is taken as people type it, or refused with the reason', () => {
   expect(['./src/', 'src\\api\\*.ts', '.'].map(normaliseGlob)).toEqual(['src/**', 'src/api/*.ts', '**']);
-  for (const glob of ['', '/etc/*', '../x', 'src/{a', 'src/[a', '!src'])
+  for (const glob of ['', '/etc/*', '../x', 'src/{a', 'src/[a', '!src']) {
     expect(() => normaliseGlob(glob)).toThrow(/^The glob/);
+  }
 });
 
 test('claims keep apart only members who are unrelated by ancestry or order', () => {

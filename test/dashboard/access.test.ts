@@ -32,8 +32,9 @@ test('only its own page, with the token, gets data or gives orders', async () =>
   const body = JSON.stringify({ do: 'pause', project: shop.key, objective: 'prices' });
   const post = async (headers) => (await fetch(`${origin}/api/orders`, { method: 'POST', body, headers })).status;
   expect(await post({ origin })).toBe(401);
-  for (const other of ['http://example.test', 'http://127.0.0.1:1', 'null'])
+  for (const other of ['http://example.test', 'http://127.0.0.1:1', 'null']) {
     expect(await post({ authorization, origin: other })).toBe(403);
+  }
   expect(shop.events('objective.paused')).toEqual([]);
   expect(await post({ authorization, origin })).toBe(200);
   expect(shop.events('objective.paused')).toHaveLength(1);

@@ -103,8 +103,9 @@ test('a loop is nudged after five repeats, shown to the manager, and left alone 
         await me.finish('Finished');
       },
       async poller(me) {
-        for (const command of ['org nudge exec', 'org extend exec 1h', 'org inspect exec', 'org reassign exec'])
+        for (const command of ['org nudge exec', 'org extend exec 1h', 'org inspect exec', 'org reassign exec']) {
           expect(await me.run(command)).toContain('not below you');
+        }
         for (let i = 0; i < 4; i++) await me.run('sleep 1; echo not yet');
         await sleep(2500);
         expect(nudges(world, 'poller')).toEqual([]);

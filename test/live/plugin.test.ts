@@ -22,8 +22,9 @@ async function pluginWorld(setting: Parameters<typeof createOrdinaryWorld>[0] = 
 
 test('the marketplace and the plugin are valid, and in step with org', async () => {
   const world = await pluginWorld();
-  for (const path of [world.market, join(world.market, 'plugin')])
+  for (const path of [world.market, join(world.market, 'plugin')]) {
     expect(await world.claude('plugin', 'validate', '--strict', path)).toContain('Validation passed');
+  }
   const installed = JSON.parse(await world.claude('plugin', 'list', '--json'));
   expect(installed).toContainEqual(
     expect.objectContaining({ id: 'org@claude-org', enabled: true, version: readJson('package.json').version }),

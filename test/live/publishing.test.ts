@@ -56,8 +56,9 @@ test.each([
   await world.start('Say hello', '--pr');
   await world.until('the limit is met', () => world.events('github.limited')[0]);
   await world.org(['pr']);
-  for (let i = 0; i < 5; i++)
+  for (let i = 0; i < 5; i++) {
     expect((await world.status()).needs.filter(({ kind }) => kind !== 'pull-request')).toEqual([]);
+  }
   await published(1);
 
   expect(hub.calls.slice(limit.calls).filter(({ at }) => at < limit.until)).toEqual([]);

@@ -115,8 +115,9 @@ describe.runIf(process.platform === 'linux')('with systemd', () => {
     mkdirSync(join(torn, '.org'), { recursive: true });
     writeFileSync(join(torn, '.org/journal.jsonl'), '{"v":1,"ty\n');
     mkdirSync(join(world.home, '.org'));
-    for (const root of [gone, unreadable, torn])
+    for (const root of [gone, unreadable, torn]) {
       openMachineJournal(join(world.home, '.org')).request({ type: 'repository.seen', root });
+    }
     // As the install's warning advises.
     const login = Object.entries(world.env).filter(([name]) => /^(ANTHROPIC|CLAUDE_CODE|DISABLE)_/.test(name));
     mkdirSync(join(world.home, '.claude'), { recursive: true });

@@ -31,11 +31,13 @@ export const EFFECTS = {
     if (adopted?.launchedAt >= member.launch.at) return record({ type: 'launch.accepted', handle: adopted.id });
     adopted?.stop();
     yield;
-    if (night.fault('failed step', 0.03))
+    if (night.fault('failed step', 0.03)) {
       return record({ type: 'step.failed', step: 'launch', text: 'Setup failed', retry: true });
+    }
     night.git.catchUp(member.desk);
-    if (!record({ type: 'workspace.prepared', port: 1, tip: night.git.result }) || member.phase !== 'starting')
+    if (!record({ type: 'workspace.prepared', port: 1, tip: night.git.result }) || member.phase !== 'starting') {
       return undefined;
+    }
     checkLaunch(night, member);
     const session = new Session(night, member.name, `org member: ${member.name}`);
     night.sessions.set(member.name, session);
@@ -46,8 +48,9 @@ export const EFFECTS = {
   *abandon({ night, member, record }) {
     night.sessions.get(member.name)?.stop();
     yield;
-    if (member.phase !== 'queued')
+    if (member.phase !== 'queued') {
       record({ type: 'step.failed', step: 'launch', text: 'It never started', retry: true });
+    }
   },
 
   *sync({ night, member, record }) {

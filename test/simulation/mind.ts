@@ -49,8 +49,9 @@ export function reply(night, session): string {
     night.git.edit(member.desk);
     return `call${night.events.length}`;
   }
-  if (dice.chance(0.06))
+  if (dice.chance(0.06)) {
     return act({ ...message(member.name, dice.pick(objective.members).name), ask: dice.chance(0.5) });
+  }
   if (night.fault('no report', 0.2)) return 'end';
   return report(dice.chance(0.85) ? 'done' : dice.pick(['progress', 'blocked', 'blocked', 'failed']));
 }

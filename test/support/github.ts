@@ -46,8 +46,9 @@ export async function createGitHubWorld(setting: Parameters<typeof createWorld>[
   }
 
   function create({ head, base, ...rest }): Answer {
-    if (hub.pulls.some((pull) => pull.head.ref === head && pull.state === 'open'))
+    if (hub.pulls.some((pull) => pull.head.ref === head && pull.state === 'open')) {
       return [422, { message: 'A pull request already exists' }];
+    }
     const number = hub.pulls.length + 1;
     const fields = { number, html_url: `https://github.test/acme/shop/pull/${number}`, state: 'open', merged: false };
     hub.pulls.push({ ...rest, ...fields, head: { ref: head }, base: { ref: base }, reviews: [], reviewComments: [] });
@@ -73,14 +74,16 @@ export async function createGitHubWorld(setting: Parameters<typeof createWorld>[
         ? create(body)
         : paged(hub.pulls.filter(({ head }) => `acme:${head.ref}` === url.searchParams.get('head')).map(shown));
     }
-    if (pull)
+    if (pull) {
       return part
         ? paged(part === 'reviews' ? pull.reviews : pull.reviewComments)
         : [200, shown(Object.assign(pull, body))];
+    }
     if (part === 'check-runs') return paged(hub.checks[id] ?? [], (check_runs) => ({ check_runs }));
     if (part === 'status') return paged(hub.statuses[id] ?? [], (statuses) => ({ statuses }));
-    if (kind === 'actions' && hub.logs[part])
+    if (kind === 'actions' && hub.logs[part]) {
       return [302, '', { location: `/api/v3/repos/acme/shop/download/${part}` }];
+    }
     if (kind === 'download') return [200, hub.logs[id], { 'content-type': 'text/plain' }];
     if (kind === 'collaborators') return [200, { permission: hub.writers.includes(id) ? 'write' : 'read' }];
     if (kind === 'issues' && part) {

@@ -57,8 +57,9 @@ export const landingRules: Rules<Scene, Type> = {
           (old, i, all) => inUse.includes(old.tree) || i > all.length - MAX_PASSES_KEPT,
         );
         objective.passes = [...kept, pass];
-        if (pass.flaky)
+        if (pass.flaky) {
           warn(member, [`the gate passed only on a retry (run ${runs} on ${shortSha(commit)}), so it is flaky`]);
+        }
       }
       if (passed || member.attempt?.id !== attempt) return;
       const where =

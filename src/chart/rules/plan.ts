@@ -116,8 +116,9 @@ function revise(scene: ObjectiveScene, member: Member, task: Task, before: Task 
 
 function judgeVersion(objective: Objective, plan: Plan): Refusal | undefined {
   const { id, plan: approved } = objective;
-  if (!approved)
+  if (!approved) {
     return new Refusal('id-taken', `${id} is already an objective here, and not a plan. Give the plan another id.`);
+  }
   if (isLive(objective) && !objective.isFollowingPlan) {
     return new Refusal(
       'still-open',

@@ -46,8 +46,9 @@ export const publishingRules: Rules<ObjectiveScene, Type> = {
 
   'publishing.stopped': {
     apply({ objective }) {
-      for (const pull of objective.pulls.filter(isUnsettled))
+      for (const pull of objective.pulls.filter(isUnsettled)) {
         Object.assign(pull, { state: 'parked', need: null } satisfies Partial<Pull>);
+      }
     },
   },
 

@@ -31,8 +31,9 @@ export const reviewRules: Rules<Scene, 'review.requested' | 'verdict.given' | 'r
   'verdict.given': {
     judge(scene, event) {
       const { review } = scene.member;
-      if (!review)
+      if (!review) {
         return new Refusal('not-reviewer', 'Only a reviewer gives a verdict. To hand in work: org report done "…"');
+      }
       return mustBeOpen(scene) ?? judgeVerdict(review, event);
     },
     apply({ objective, member }, { verdict, commit, passed, failed, findings }) {

@@ -123,8 +123,9 @@ function Standing({ view }: { view: ObjectiveView }) {
 }
 
 function Controls({ view, on }: { view: ObjectiveView; on: Spot }) {
-  if (view.endedAt !== null)
+  if (view.endedAt !== null) {
     return <Choices choices={[['Ask for more…', (close) => <Continue on={on} onDone={close} />]]} />;
+  }
   const executive = { ...on, member: view.executive };
   const isPaused = view.state === 'paused';
   const permit = (close: () => void) => (

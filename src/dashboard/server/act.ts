@@ -88,8 +88,9 @@ function grant(caller: Caller, seat: Seat, order: { usd: number; raiseUsd: numbe
   const draftOf = (name: string, usd: number) =>
     about(seatNamed(caller, `${objective.id}/${name}`), { type: 'budget.granted', by: PERSON, usd });
   // An ended member's grant is refused, and then nobody above it may have been topped up.
-  for (const step of member.endedAt === null ? grants : grants.slice(-1))
+  for (const step of member.endedAt === null ? grants : grants.slice(-1)) {
     request(caller, draftOf(step.member, step.usd));
+  }
   const short = member.trouble?.kind === 'exhausted' ? ' It has spent more than that already, so grant more.' : '';
   return `${member.name}’s budget is now ${formatUsd(member.budgetUsd)}.${short}`;
 }

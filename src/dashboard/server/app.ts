@@ -123,11 +123,12 @@ async function refuseOversized(context: Context): Promise<Response> {
 }
 
 function explain(error: Error, context: Context): Response {
-  if (error instanceof Refusal)
+  if (error instanceof Refusal) {
     return context.json(
       { error: { code: error.code, message: plain(error.message) } },
       error instanceof UsageError ? 400 : 409,
     );
+  }
   console.error(error);
   const message = `That failed: ${oneLine(messageOf(error), 500)}. The output of \`org dashboard\` has the details.`;
   return context.json({ error: { code: 'failed', message } }, 500);

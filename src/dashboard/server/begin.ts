@@ -24,8 +24,9 @@ export async function begin(order: Extract<Order, { folder: string }>): Promise<
     );
   }
   const caller = personIn(await findRepository(folder));
-  if (starting.has(caller.root))
+  if (starting.has(caller.root)) {
     throw new Refusal('starting', 'Something else is being started in this project. Wait for it, then try again.');
+  }
   starting.add(caller.root);
   try {
     const started = await (order.do === 'plan'

@@ -53,16 +53,18 @@ export class History {
     if (!objective) return;
     const at = Date.parse(event.at);
     const subject = 'member' in event ? findMember(objective, event.member) : undefined;
-    for (const member of this.#affected(objective, subject, event))
+    for (const member of this.#affected(objective, subject, event)) {
       extend(this.trailOf(member).stretches, at, activityOf({ objective, member }));
+    }
 
     for (const [name, note] of notesFor(event)) {
       const member = findMember(objective, name);
       if (member) file(this.trailOf(member).notes, note);
     }
     const course = this.courseOf(objective);
-    if (!subject || event.type === 'spend.metered' || event.type === 'budget.granted')
+    if (!subject || event.type === 'spend.metered' || event.type === 'budget.granted') {
       plot(course, [at, totalUsd(objective.members), objective.budgetUsd]);
+    }
     const { detail, text } = sentenceFor(event);
     if (detail === 0 && course.news.push({ at, text }) > MAX_NEWS) course.news.shift();
   }

@@ -12,8 +12,8 @@ export interface Spend {
   doubt: string | null;
 }
 
-export function isUnmetered({ transcripts, ownUsd }: Member): boolean {
-  return transcripts.length > 0 && ownUsd === 0;
+export function isUnmetered({ transcripts, ownUsd, isCostUnknown }: Member): boolean {
+  return isCostUnknown || (transcripts.length > 0 && ownUsd === 0);
 }
 
 export function isUnpriced({ spend }: Member): boolean {

@@ -28,8 +28,9 @@ export const MEMBER_BADGES: Record<MemberState, Badge> = {
 };
 
 export function objectiveBadge({ state, proof }: ObjectiveStatus, awaitsPerson: boolean): Badge {
-  if (state === 'running')
+  if (state === 'running') {
     return awaitsPerson ? { label: 'Waiting for you', tone: 'attention' } : { label: 'Running', tone: 'busy' };
+  }
   if (state !== 'done') return MEMBER_BADGES[state];
   return proof === 'verified'
     ? { label: 'Done, verified', tone: 'good' }

@@ -47,8 +47,9 @@ export const onSessionEnd: Handler<v.InferOutput<typeof End>> = {
   payload: End,
   async handle({ root, seat, record }, { reason }) {
     // After /clear the same process goes on under a new id.
-    if (reason !== 'clear')
+    if (reason !== 'clear') {
       record({ type: 'session.ended', pid: process.ppid, reason: reason === 'other' ? 'it was stopped' : reason });
+    }
     record(await meter(root, seat));
     return undefined;
   },

@@ -114,7 +114,8 @@ async function stopRunners(root: string, seat: Seat): Promise<void> {
     } catch (error) {
       if (!hasCode(error, 'ESRCH')) throw error;
     }
-    if (!(await until(() => !isAlive(pid), 20 * SECOND)))
+    if (!(await until(() => !isAlive(pid), 20 * SECOND))) {
       throw new Refusal('runner-stuck', `Process ${pid} does not stop. End it with: kill -9 ${pid}`);
+    }
   }
 }

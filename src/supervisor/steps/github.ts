@@ -58,11 +58,12 @@ async function publishPull(link: Link, pull: Pull): Promise<void> {
   if (published && noteClosure(link, pull, await readPull(github, published.number))) return;
 
   if (!(await push(remote, commit, branch))) {
-    if (!published)
+    if (!published) {
       throw new Refusal(
         'branch-taken',
         `origin already has a branch ${branch} with other commits, which org will not overwrite. Rename or delete it there, then run: org pr`,
       );
+    }
     if (await takeFeedback(link, pull, [], 'diverged')) return;
     throw new Refusal(
       'branch-taken',
@@ -156,11 +157,12 @@ async function takeFeedback(
   }
   const conflict = cause === 'diverged' ? undefined : cause;
   const commit = conflict && (await fetchNew(conflict.base.ref, 'base'));
-  if (conflict && commit)
+  if (conflict && commit) {
     items.push({
       key: `conflict:${conflict.head.sha}`,
       text: `It conflicts with its base, ${conflict.base.ref}. Resolve that.`,
     });
+  }
   const base = commit ? { commit, tree: await treeOf(root, commit) } : null;
   return !office.record({
     type: 'feedback.received',

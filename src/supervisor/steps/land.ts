@@ -35,10 +35,11 @@ export async function move(job: Job): Promise<void> {
     if (!(await isAncestor(root, landing.commit, tip))) {
       if (tip !== landing.onto) return void record({ type: 'landing.abandoned', reason: null });
       const checkout = await checkoutOf(root, branch);
-      if (checkout)
+      if (checkout) {
         throw new Error(
           `It is checked out in ${checkout}, and moving it would disturb the files there. Run \`git switch --detach\` there.`,
         );
+      }
       await git(root, [
         'update-ref',
         '-m',

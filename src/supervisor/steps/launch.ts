@@ -28,8 +28,9 @@ export async function launch(job: Job): Promise<void> {
   }
 
   const isPrepared = await prepare(job);
-  if (isPrepared && member.phase === 'starting')
+  if (isPrepared && member.phase === 'starting') {
     record({ type: 'launch.accepted', handle: await provider.launch(root, seat) });
+  }
 }
 
 async function prepare(job: Job): Promise<boolean> {
@@ -37,8 +38,9 @@ async function prepare(job: Job): Promise<boolean> {
   const tip = await resultTip(job);
   await openDesk(job);
   // A continued Executive, or a manager's replacement, starts from all that has landed.
-  if (member.workspace && !member.review && (member.manager === null || teamOf(objective, member).length > 0))
+  if (member.workspace && !member.review && (member.manager === null || teamOf(objective, member).length > 0)) {
     await catchUp(job);
+  }
   const everyone = job.office.journal.state.objectives.flatMap(({ members }) => members.filter(isOpen));
   const port = member.workspace?.port ?? (await freePort(everyone.flatMap(({ workspace }) => workspace?.port ?? [])));
   await furnishDesk(job, port);

@@ -32,8 +32,9 @@ export async function commit(job: Job): Promise<void> {
   const files = await changedFiles(root, base, commit);
 
   const unresolved = files.length > 0 ? await unresolvedFiles(root, commit, `org/${objective.id}/`) : [];
-  if (unresolved.length > 0)
+  if (unresolved.length > 0) {
     return sendBack('conflict', `There are still conflict markers in: ${listSome(unresolved, 20)}.`);
+  }
   const objection = (await objectionToSecrets(job, base, commit)) ?? objectionToStrays(job, base, files);
   if (objection) return sendBack('scope', objection);
 
@@ -56,8 +57,9 @@ async function lacksIncoming({ root, seat: { objective, member } }: Job, tip: st
 }
 
 export function describeConflict(files: string[]): string {
-  if (files.length === 0)
+  if (files.length === 0) {
     return 'It conflicted with work that has landed since, which is now merged into your worktree. Check the merge.';
+  }
   return `It conflicts with work that has landed since, which is now merged into your worktree. Resolve the conflict markers, keeping both sides' intent, in: ${listSome(files, 20)}.`;
 }
 

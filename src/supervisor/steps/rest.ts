@@ -60,8 +60,9 @@ export async function retire(job: Job): Promise<void> {
   const others = objective.members.filter((other) => other !== member);
   if (!isAtWork({ ...objective, members: others })) {
     for (let slot = 0; slot < objective.policy.verify.concurrency; slot++) {
-      if (isWorktree(gateCheckout(root, objective, slot)))
+      if (isWorktree(gateCheckout(root, objective, slot))) {
         await removeWorktree(root, gateCheckout(root, objective, slot));
+      }
     }
   }
   record({ type: 'member.retired', commit });
