@@ -15,13 +15,14 @@ export default defineConfig({
         test: {
           name: 'quick',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{live,browser,bench,providers}/**'],
+          exclude: ['test/{live,browser,bench,soak,providers}/**'],
           testTimeout: 60_000,
         },
       },
       { extends: true, test: { name: 'live', include: ['test/live/**/*.test.ts'], testTimeout: 240_000, retry } },
       { extends: true, test: { name: 'browser', include: ['test/browser/**/*.test.ts'], testTimeout: 300_000, retry } },
       { extends: true, test: { name: 'bench', include: ['test/bench/**/*.test.ts'], testTimeout: 600_000 } },
+      { extends: true, test: { name: 'soak', include: ['test/soak/**/*.test.ts'], testTimeout: 3_600_000 } },
     ],
   },
 });
