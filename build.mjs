@@ -14,35 +14,49 @@ const filesIn = (folder) =>
 const inputs = ['package.json', 'build.mjs', ...['cli', 'src', 'hooks', 'roles'].flatMap(filesIn)].sort();
 const buildId = inputs.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256')).digest('hex');
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-const define = { VERSION: JSON.stringify(version), BUILD_ID: JSON.stringify(buildId.slice(0, 10)) };
-const common = { bundle: true, platform: 'node', target: 'node20', outdir: 'dist', logLevel: 'warning' };
+const common = { bundle: true, logLevel: 'warning', metafile: true };
+// CommonJS starts fastest.
+const forNode = {
+  ...common,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  define: {
+    VERSION: JSON.stringify(version),
+    BUILD_ID: JSON.stringify(buildId.slice(0, 10)),
+    'import.meta.dirname': '__dirname',
+    'import.meta.filename': '__filename',
+    'import.meta.url': 'moduleUrl',
+  },
+};
+
+/** The programs that start often, by the name of their file in dist/. Each starts through the loader. */
+const loaded = {
+  'org.js': 'cli/org.ts',
+  ...Object.fromEntries(filesIn('hooks').map((path) => [`${basename(path, '.ts')}.cjs`, path])),
+};
+/** As a function, for the loader to call. Only yargs asks for its own address. */
+const wrapped = (name) => {
+  const address = name === 'org.js' ? 'const moduleUrl = require("node:url").pathToFileURL(__dirname).href;' : '';
+  return { banner: { js: `(function (require, __dirname) { "use strict"; ${address}` }, footer: { js: '})' } };
+};
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
-  build({
-    ...common,
-    define,
-    entryPoints: { org: 'cli/org.ts', supervisor: 'src/supervisor/main.ts' },
-    format: 'esm',
-    splitting: true,
-    // proper-lockfile is CommonJS.
-    banner: {
-      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-    },
-  }),
-  // A hook runs around every tool call, and CommonJS starts fastest.
-  build({
-    ...common,
-    define: { ...define, 'import.meta.dirname': '__dirname' },
-    entryPoints: [...filesIn('hooks'), 'src/process/guard.ts'].map((path) => ({
-      in: path,
-      out: basename(path, '.ts'),
-    })),
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    minifyWhitespace: true,
-    minifySyntax: true,
-  }),
+const results = await Promise.all([
+  ...Object.entries(loaded).flatMap(([name, path]) => [
+    build({ ...forNode, ...wrapped(name), entryPoints: [path], outfile: `dist/code/${name}` }),
+    build({
+      ...forNode,
+      banner: { js: '#!/usr/bin/env node' },
+      entryPoints: ['src/process/loader.ts'],
+      outfile: `dist/${name}`,
+    }),
+  ]),
+  build({ ...forNode, entryPoints: ['src/supervisor/main.ts'], outfile: 'dist/supervisor.js' }),
+  build({ ...forNode, entryPoints: ['src/process/guard.ts'], outfile: 'dist/guard.cjs' }),
   build({
     ...common,
     entryPoints: ['main.tsx', 'main.css', 'index.html', 'icon.svg'].map((name) => `src/dashboard/page/${name}`),
@@ -55,5 +69,22 @@ await Promise.all([
   }),
 ]);
 cpSync('roles', 'dist/roles', { recursive: true });
-writeFileSync('dist/package.json', '{ "type": "module" }\n');
+writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+writeFileSync(
+  'dist/THIRD-PARTY-LICENSES.txt',
+  licencesOf(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+);
 chmodSync('dist/org.js', 0o755);
+
+/** The licence of each package that has code in the bundles. */
+function licencesOf(paths) {
+  const folders = new Set(paths.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const licences = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+    return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), 'utf8'))].join(
+      '\n\n',
+    );
+  });
+  return licences.join(`\n${'-'.repeat(80)}\n\n`);
+}

@@ -26,9 +26,14 @@ interface Spec<O extends Record<string, Options>> {
   run: (words: string[], flags: Flags<O>) => Promise<Reply | undefined>;
 }
 
+/** A command line that has been understood, ready to run. */
+export type Call = () => Promise<void>;
+
 export interface Command {
   name: string;
-  register: (cli: Argv) => void;
+  register: (cli: Argv, onParsed: (call: Call) => void) => void;
+  /** Words and bare switches need no parser, and loading yargs costs more than most commands do. */
+  parsePlain: (args: string[]) => Call | undefined;
 }
 
 export function valueOption(describe: string) {
@@ -61,7 +66,18 @@ export function defineCommand<O extends Record<string, Options>>(spec: Spec<O>):
     cli.usage(`org ${spec.usage}\n\n${spec.summary}`).options(spec.options);
     cli.epilogue(`Examples:\n${spec.examples.join('\n')}`);
   };
-  const register = (cli: Argv) => cli.command<InferredOptionTypes<O>>(name, spec.summary, describe, handle);
+  const register: Command['register'] = (cli, onParsed) =>
+    cli.command<InferredOptionTypes<O>>(name, spec.summary, describe, (flags) => onParsed(() => handle(flags)));
+
+  function parsePlain(args: string[]): Call | undefined {
+    const switches = args.filter((arg) => arg.startsWith('-')).map((arg) => /^--(.+)/.exec(arg)?.[1] ?? '');
+    const isSwitch = (key: string) => key === 'json' || spec.options[key]?.type === 'boolean';
+    // yargs takes these words as the value of a switch before them.
+    if (!switches.every(isSwitch) || args.includes('true') || args.includes('false')) return undefined;
+    const given = Object.fromEntries(switches.map((key) => [key, true]));
+    // No option is required or has a default, so any set of the declared switches is a whole set of flags.
+    return () => handle({ ...given, _: args.filter((arg) => !arg.startsWith('-')), $0: 'org' } as Flags<O>);
+  }
 
   async function handle(flags: Flags<O>): Promise<void> {
     const words = flags._.slice(1).map(String).map(unshield);
@@ -78,7 +94,7 @@ export function defineCommand<O extends Record<string, Options>>(spec: Spec<O>):
     else await print(reply.text);
     process.exitCode = reply.code ?? EXIT.ok;
   }
-  return { name, register };
+  return { name, register, parsePlain };
 }
 
 function checkCount(usage: string, slots: string[], words: string[]): void {

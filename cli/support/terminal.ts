@@ -23,16 +23,20 @@ export function render(lines: Line[]): string {
   return lines.map((line) => line.map(paint).join('').trimEnd()).join('\n');
 }
 
+/** Text of one column to a character, as `org`'s own is. Loading string-width costs as much as the rest of `org status`. */
+const NARROW = /^[ -~·…─-╿]*$/;
+
 /** Cuts each line to the terminal's width, for screens that must not wrap. */
 export async function fitted(lines: Line[]): Promise<Line[]> {
   const columns = process.stdout.columns || Number(COLUMNS);
   if (!columns) return lines;
-  const { default: widthOf } = await import('string-width');
+  const isNarrow = lines.every((line) => NARROW.test(line.map(textOf).join('')));
+  const widthOf = isNarrow ? (text: string) => text.length : (await import('string-width')).default;
   return lines.map((line) => {
     if (widthOf(line.map(textOf).join('').trimEnd()) <= columns) return line;
     let room = columns - 1;
     const cut = line.map((span) => {
-      const characters = [...new Intl.Segmenter().segment(textOf(span))].map(({ segment }) => segment);
+      const characters = isNarrow ? [...textOf(span)] : graphemesOf(textOf(span));
       const text = characters.filter((character) => {
         room -= widthOf(character);
         return room >= 0;
@@ -41,6 +45,10 @@ export async function fitted(lines: Line[]): Promise<Line[]> {
     });
     return [...cut, '…'];
   });
+}
+
+function graphemesOf(text: string): string[] {
+  return [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
 }
 
 /** Resolves when the reader has caught up, so that a long output is never held in memory. */

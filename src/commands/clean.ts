@@ -28,7 +28,7 @@ export async function clean(caller: Caller): Promise<Cleaning> {
   await cleanAbandonedBases(caller.root, cleaning);
   const stale =
     objectives.length > 0 ? readdirSync(orgFolder(caller.root)).filter((name) => name.startsWith('checkpoint-')) : [];
-  for (const name of stale.filter((file) => !file.endsWith(BUILD_ID))) {
+  for (const name of stale.filter((file) => !file.includes(BUILD_ID))) {
     rmSync(join(orgFolder(caller.root), name), { force: true });
   }
   return cleaning;

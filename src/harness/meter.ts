@@ -1,13 +1,12 @@
 // Prices a member's transcripts, reading only what is new.
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import * as v from 'valibot';
 import { priceRequest } from '../budget/prices.ts';
 import type { Seat } from '../chart/chart.ts';
-import { SpendRow } from '../events/events.ts';
-import { readJsonIfValid, writeCache } from '../journal/cache-file.ts';
+import type { SpendRow } from '../events/events.ts';
 import { readLines } from '../journal/file-log.ts';
 import { memberFolder } from '../journal/places.ts';
+import { readSealed, sealed, writeSealed } from '../journal/sealed-file.ts';
 import { until } from '../process/until.ts';
 import type { Fact } from '../schedule/action.ts';
 import { exactUsd } from '../text/units.ts';
@@ -17,15 +16,15 @@ import { holdsSideCalls, ifReadable, type Reply, sideCallOn, transcriptFiles, tu
 const FLUSH_MS = 2000;
 const MARKS_KEPT = 200;
 
-const Tally = v.object({
-  offsets: v.record(v.string(), v.number()),
+/** The file's name changes whenever this shape does. */
+interface Tally {
+  offsets: Record<string, number>;
   /** For each reply, the output tokens and dollars that have been counted. */
-  counted: v.record(v.string(), v.tuple([v.number(), v.number()])),
-  marks: v.array(v.string()),
-  sideCallModels: v.record(v.string(), v.string()),
-  rows: v.array(SpendRow),
-});
-type Tally = v.InferOutput<typeof Tally>;
+  counted: Record<string, [number, number]>;
+  marks: string[];
+  sideCallModels: Record<string, string>;
+  rows: SpendRow[];
+}
 
 /**
  * The member's running total. With `mark`, it first waits for that reply's row, because a cap that is checked
@@ -33,8 +32,8 @@ type Tally = v.InferOutput<typeof Tally>;
  */
 export async function meter(root: string, seat: Seat, mark?: string): Promise<Fact> {
   const folder = memberFolder(root, seat);
-  const path = join(folder, 'meter.json');
-  const cached = readJsonIfValid(path, Tally);
+  const path = join(folder, 'meter-1');
+  const cached = readSealed<Tally>(path);
   const tally = cached ?? { offsets: {}, counted: {}, marks: [], sideCallModels: {}, rows: [] };
   const before = JSON.stringify(tally.offsets);
   await until(
@@ -54,7 +53,7 @@ export async function meter(root: string, seat: Seat, mark?: string): Promise<Fa
     seat.member.spend.filter((row) => !cached || !isClaudes(row)),
   );
   tally.marks = tally.marks.slice(-MARKS_KEPT);
-  if (!cached || JSON.stringify(tally.offsets) !== before) writeCache(path, JSON.stringify(tally));
+  if (!cached || JSON.stringify(tally.offsets) !== before) writeSealed(path, sealed(tally));
   const rows = tally.rows.map((row) => ({ ...row, usd: exactUsd(row.usd) }));
   return { type: 'spend.metered', usd: exactUsd(rows.reduce((sum, row) => sum + row.usd, 0)), rows };
 }

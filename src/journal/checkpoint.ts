@@ -1,8 +1,8 @@
 // The fold, cached, so that reading costs the same however long the journal grows.
 import { statSync } from 'node:fs';
-import { digest } from '../text/digest.ts';
-import { readIfPresent, writeCache } from './cache-file.ts';
+import { digestBytes } from '../text/digest.ts';
 import { readRange } from './file-log.ts';
+import { readSealed, sealed, writeSealed } from './sealed-file.ts';
 
 const SAMPLE_BYTES = 512;
 
@@ -16,20 +16,25 @@ export interface Progress<State> {
   recentIds: string[];
 }
 
-export function saveCheckpoint<State>(path: string, journal: string, progress: Progress<State>): void {
-  const body = JSON.stringify(progress);
-  writeCache(path, `${progress.offset} ${seal(journal, progress.offset, body)}\n${body}`);
+export interface Checkpoint<State> {
+  load: () => Progress<State> | undefined;
+  save: (progress: Progress<State>) => void;
 }
 
-/** Undefined on any doubt. The seal proves that this build wrote it, whole, from this very journal. */
-export function loadCheckpoint<State>(path: string, journal: string): Progress<State> | undefined {
-  const [, offset, mark, body] = /^(\d{1,15}) (\S+)\n(.*)$/s.exec(readIfPresent(path) ?? '') ?? [];
-  return body && mark === seal(journal, Number(offset), body) ? JSON.parse(body) : undefined;
+/** It loads nothing on any doubt: the file must be whole, and written by this build from this very journal. */
+export function checkpointFile<State>(path: string, journal: string): Checkpoint<State> {
+  return {
+    load() {
+      const saved = readSealed<{ source: string; progress: Progress<State> }>(path);
+      return saved && saved.source === sourceOf(journal, saved.progress.offset) ? saved.progress : undefined;
+    },
+    save: (progress) => writeSealed(path, sealed({ source: sourceOf(journal, progress.offset), progress })),
+  };
 }
 
-function seal(journal: string, offset: number, body: string): string {
+function sourceOf(journal: string, offset: number): string {
   const inode = statSync(journal, { throwIfNoEntry: false })?.ino;
   const length = Math.min(SAMPLE_BYTES, offset);
   const ends = Buffer.concat([readRange(journal, 0, length), readRange(journal, offset - length, length)]);
-  return digest(`${BUILD_ID} ${inode} ${ends.toString('latin1')} ${body}`);
+  return `${BUILD_ID} ${inode} ${digestBytes(ends)}`;
 }

@@ -17,9 +17,9 @@ export interface Line {
  * One synchronous append, which the system never mixes with another's. The leading newline means that
  * a line torn by a crash or a full disk cannot swallow the next.
  */
-export function appendLine(path: string, text: string): void {
+export function appendLine(path: string, text: string, { flush = true } = {}): void {
   try {
-    appendFileSync(path, `\n${text}\n`, { mode: 0o600, flush: true });
+    appendFileSync(path, `\n${text}\n`, { mode: 0o600, flush });
   } catch (cause) {
     const fix = hasCode(cause, 'ENOSPC', 'EDQUOT', 'EFBIG')
       ? 'The disk is full: free some space'

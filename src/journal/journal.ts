@@ -2,11 +2,12 @@ import { statSync } from 'node:fs';
 import { customAlphabet } from 'nanoid/non-secure';
 import { FORMAT_VERSION, iso, type Unstamped } from '../events/fields.ts';
 import { Refusal } from '../refusal.ts';
-import { loadCheckpoint, type Progress, saveCheckpoint } from './checkpoint.ts';
+import type { Checkpoint, Progress } from './checkpoint.ts';
 import { appendLine, parseLine, readLines } from './file-log.ts';
 
 const REMEMBERED_IDS = 1000;
-const CHECKPOINT_EVERY_BYTES = 16 * 1024;
+/** Short-lived readers are the ones who gain from a fresh checkpoint, so they do most of the saving. */
+const CHECKPOINT_AFTER_BYTES = { first: 4 * 1024, later: 64 * 1024 };
 
 const newId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 12);
 
@@ -16,13 +17,15 @@ export interface Meaning<State, Event> {
   parse: (line: object) => Event | undefined;
   judge: (state: State, event: Event) => Refusal | undefined;
   evolve: (state: State, event: Event) => Refusal | undefined;
+  /** One that nothing rests on, or that is worked out again if a power cut loses it. It does not wait for the disk. */
+  isRoutine?: (event: Event) => boolean;
   /** The line that tells a reader of the raw file that an earlier one lost a race. */
   noteRefusal?: (request: string, refusal: Refusal) => Unstamped<Event>;
 }
 
-export interface Upkeep {
+export interface Upkeep<State> {
   /** With a checkpoint, reading starts from there, and otherwise from the first line. */
-  checkpoint?: string;
+  checkpoint?: Checkpoint<State>;
   /** Puts the file back if it has gone. */
   restore?: () => void;
 }
@@ -36,21 +39,21 @@ export interface Entry<Event> {
 export class Journal<State, Event extends { id: string }> {
   readonly path: string;
   readonly #meaning: Meaning<State, Event>;
-  readonly #checkpoint: string | undefined;
+  readonly #checkpoint: Checkpoint<State> | undefined;
   readonly #restore: (() => void) | undefined;
   #progress: Progress<State>;
   #recentIds: Set<string>;
-  #savedOffset: number;
+  #saveAt: number;
 
-  constructor(path: string, meaning: Meaning<State, Event>, { checkpoint, restore }: Upkeep = {}) {
+  constructor(path: string, meaning: Meaning<State, Event>, { checkpoint, restore }: Upkeep<State> = {}) {
     restore?.();
     this.#restore = restore;
     this.path = path;
     this.#meaning = meaning;
     this.#checkpoint = checkpoint;
-    this.#progress = (checkpoint ? loadCheckpoint<State>(checkpoint, path) : undefined) ?? this.#beginning();
+    this.#progress = checkpoint?.load() ?? this.#beginning();
     this.#recentIds = new Set(this.#progress.recentIds);
-    this.#savedOffset = this.#progress.offset;
+    this.#saveAt = this.#progress.offset + CHECKPOINT_AFTER_BYTES.first;
   }
 
   /** As of the last read. It is updated in place. */
@@ -66,11 +69,12 @@ export class Journal<State, Event extends { id: string }> {
     return this.#progress.hasNewerLines;
   }
 
-  /** Folds in each new line, and yields it with its verdict. */
-  *entries(): Generator<Entry<Event>> {
+  /** Folds in each new line, as far as an offset if one is given, and yields it with its verdict. */
+  *entries(upTo = Number.POSITIVE_INFINITY): Generator<Entry<Event>> {
     this.#restore?.();
     if ((statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) < this.#progress.offset) this.#restart();
     for (const { text, end } of readLines(this.path, this.#progress.offset)) {
+      if (end > upTo) return;
       this.#progress.offset = end;
       const event = this.#parse(text);
       if (event && this.#isNew(event.id)) yield { event, refusal: this.#meaning.evolve(this.state, event) };
@@ -126,7 +130,7 @@ export class Journal<State, Event extends { id: string }> {
         `${this.path} was written by a newer org, so this one will not add to it. Upgrade org.`,
       );
     }
-    appendLine(this.path, withoutSecrets(JSON.stringify(event)));
+    appendLine(this.path, withoutSecrets(JSON.stringify(event)), { flush: !this.#meaning.isRoutine?.(event) });
   }
 
   #parse(text: string): Event | undefined {
@@ -149,15 +153,15 @@ export class Journal<State, Event extends { id: string }> {
   }
 
   #save(): void {
-    if (!this.#checkpoint || this.#progress.offset - this.#savedOffset < CHECKPOINT_EVERY_BYTES) return;
-    saveCheckpoint(this.#checkpoint, this.path, this.#progress);
-    this.#savedOffset = this.#progress.offset;
+    if (this.#progress.offset < this.#saveAt) return;
+    this.#checkpoint?.save(this.#progress);
+    this.#saveAt = this.#progress.offset + CHECKPOINT_AFTER_BYTES.later;
   }
 
   #restart(): void {
     this.#progress = this.#beginning();
     this.#recentIds.clear();
-    this.#savedOffset = 0;
+    this.#saveAt = CHECKPOINT_AFTER_BYTES.first;
   }
 
   #beginning(): Progress<State> {

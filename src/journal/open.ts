@@ -14,8 +14,10 @@ import { evolve, judge } from '../chart/fold.ts';
 import { type OrgEvent, parseEvent } from '../events/events.ts';
 import { hasCode } from '../refusal.ts';
 import { readIfPresent } from './cache-file.ts';
+import { checkpointFile } from './checkpoint.ts';
 import { Journal, type Meaning } from './journal.ts';
 import { journalPath, orgFolder } from './places.ts';
+import { chartCheckpoint } from './shelf.ts';
 
 export type OrgJournal = Journal<Chart, OrgEvent>;
 export type MachineJournal = Journal<Machine, MachineEvent>;
@@ -25,6 +27,7 @@ export const CHART: Meaning<Chart, OrgEvent> = {
   parse: parseEvent,
   judge,
   evolve,
+  isRoutine: ({ type }) => type === 'tool.started' || type === 'tools.finished' || type === 'spend.metered',
   noteRefusal: (request, { code, message }) => ({ type: 'request.refused', request, code, text: message }),
 };
 
@@ -38,7 +41,8 @@ const MACHINE: Meaning<Machine, MachineEvent> = {
 /** The repository's journal, read up to now. It need not exist. */
 export function openJournal(root: string): OrgJournal {
   // Each build has its own checkpoint, so an upgrade during a run does not make two builds undo each other's.
-  const checkpoint = join(orgFolder(root), `checkpoint-${BUILD_ID}`);
+  const path = join(orgFolder(root), `checkpoint-${BUILD_ID}`);
+  const checkpoint = chartCheckpoint(path, journalPath(root), (offset) => chartAt(root, offset));
   const journal = new Journal(journalPath(root), CHART, { checkpoint, restore: () => restoreJournal(root) });
   journal.read();
   return journal;
@@ -49,8 +53,15 @@ export function openHistory(root: string): OrgJournal {
   return new Journal(journalPath(root), CHART, { restore: () => restoreJournal(root) });
 }
 
+function chartAt(root: string, offset: number): Chart {
+  const history = openHistory(root);
+  for (const _ of history.entries(offset));
+  return history.state;
+}
+
 export function openMachineJournal(home: string): MachineJournal {
-  const journal = new Journal(join(home, 'journal.jsonl'), MACHINE);
+  const path = join(home, 'journal.jsonl');
+  const journal = new Journal(path, MACHINE, { checkpoint: checkpointFile(join(home, 'checkpoint'), path) });
   journal.read();
   return journal;
 }

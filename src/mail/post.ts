@@ -4,8 +4,8 @@ import type { ChartScene } from '../chart/rules/rule.ts';
 import { isOpen } from '../chart/tree.ts';
 import { ORG } from '../events/fields.ts';
 
-/** Older notes and read mail are still in `org log`. */
-const MAX_KEPT = 100;
+/** The most that is kept of notes, and of read mail. The rest is still in `org log`. */
+const KEPT = { letters: 100, characters: 50_000 };
 const CARRY_ON = 'Carry on with your task from where you were.';
 
 interface Letter {
@@ -19,8 +19,8 @@ export function post({ eventId, now }: ChartScene, to: Member, { next = null, ..
   if (!isOpen(to)) return;
   const siblings = to.mail.filter((mail) => mail.id.startsWith(eventId)).length;
   to.mail.push({ id: siblings ? `${eventId}.${siblings}` : eventId, at: now, next, offer: null, ...letter });
-  const surplus = to.mail.filter((mail) => mail.kind === 'note').slice(0, -MAX_KEPT);
-  withdraw(to, (mail) => surplus.includes(mail));
+  const kept = newest(to.mail.filter(isNote), 1);
+  withdraw(to, (mail) => isNote(mail) && !kept.includes(mail));
 }
 
 export function notify(scene: ChartScene, to: Member, text: string, next?: string): void {
@@ -44,11 +44,26 @@ export function withdraw(member: Member, isStale: (mail: Mail) => boolean): void
 export function markDelivered(member: Member, ids: string[]): Mail[] {
   const delivered = member.mail.filter((mail) => ids.includes(mail.id));
   withdraw(member, (mail) => delivered.includes(mail));
-  member.read = [...member.read, ...delivered].slice(-MAX_KEPT);
+  // A delivery that was cut short points to `org inbox`, and another may arrive before the member has looked.
+  member.read = newest([...member.read, ...delivered], delivered.length + 3);
   return delivered;
 }
 
 /** Whatever was offered will be offered again. If the old offer still arrives, it is turned away. */
 export function cancelOffers(member: Member, via?: 'bell'): void {
   for (const mail of member.mail) if (!via || mail.offer?.via === via) mail.offer = null;
+}
+
+function isNote({ kind }: Mail): boolean {
+  return kind === 'note';
+}
+
+/** As much as is kept. The latest `spared` letters stay however long they are. */
+function newest(mail: Mail[], spared: number): Mail[] {
+  let room = KEPT.characters;
+  const fits = ({ text }: Mail, age: number) => {
+    room -= text.length;
+    return age < spared || room >= 0;
+  };
+  return mail.slice(-KEPT.letters).reverse().filter(fits).reverse();
 }

@@ -1,11 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-
 /** Polls until `holds`, and says whether it did in time. */
 export async function until(holds: () => boolean, timeoutMs: number, everyMs = 25): Promise<boolean> {
   const deadline = Date.now() + timeoutMs;
   while (!holds()) {
     if (Date.now() >= deadline) return false;
-    await sleep(everyMs);
+    await new Promise((resolve) => setTimeout(resolve, everyMs));
   }
   return true;
 }

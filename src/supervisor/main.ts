@@ -17,12 +17,14 @@ async function holdLock(): Promise<void> {
   await lockfile.lock(root, { lockfilePath, stale: LOCK_STALE_MS, update: 2000, onCompromised: () => void holdLock() });
 }
 
-const isVacant = supervisorPid(root, journal.state) === null;
-if (isVacant && !journal.attempt({ type: 'supervisor.started', term, pid: process.pid }).refusal) {
+async function serve(): Promise<void> {
+  const isVacant = supervisorPid(root, journal.state) === null;
+  if (!isVacant || journal.attempt({ type: 'supervisor.started', term, pid: process.pid }).refusal) return;
   rmSync(lockPath(root, term - 1), { recursive: true, force: true });
   await holdLock();
   await supervise(root, journal, term);
   // Work that arrived as it was leaving saw a supervisor, and started none.
   if (!journal.attempt({ type: 'supervisor.stopped', epoch: term }).refusal) reviveSupervisor(root, journal.read());
 }
-process.exit(0);
+
+void serve().then(() => process.exit(0));

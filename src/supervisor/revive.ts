@@ -1,6 +1,5 @@
 // Whether a supervisor is at work, and starting one if not. Every hook comes here, so the check is two system calls.
 
-import { spawn } from 'node:child_process';
 import { closeSync, openSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Chart } from '../chart/chart.ts';
@@ -45,6 +44,8 @@ export function reviveSupervisor(root: string, chart: Chart): void {
   const program = join(pinRuntime(objective.home), 'supervisor.js');
   const log = openSync(supervisorLog(root), 'a', 0o600);
   const env = { ...personalEnv(), ORG_HOME: objective.home, ORG_CLAUDE: claudeProgram() };
+  // Imported at the top, it would cost every hook several milliseconds.
+  const { spawn } = process.getBuiltinModule('node:child_process');
   spawn(process.execPath, [program, root], {
     cwd: root,
     env,

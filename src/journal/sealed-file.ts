@@ -1,0 +1,28 @@
+// A cached value that proves itself. Checking its seal costs far less than validating every field.
+import { digestBytes } from '../text/digest.ts';
+import { readBytesIfPresent, writeCache } from './cache-file.ts';
+
+const SEAL_LENGTH = digestBytes(new Uint8Array()).length;
+
+export interface Sealed {
+  /** It differs for different values. */
+  seal: string;
+  body: Buffer;
+}
+
+export function sealed(value: unknown): Sealed {
+  const body = Buffer.from(JSON.stringify(value));
+  return { seal: digestBytes(body), body };
+}
+
+export function writeSealed(path: string, { seal, body }: Sealed): void {
+  writeCache(path, Buffer.concat([Buffer.from(seal), body]));
+}
+
+/** The value that was sealed, if the file is still whole. */
+export function readSealed<T>(path: string): T | undefined {
+  const bytes = readBytesIfPresent(path);
+  if (!bytes) return undefined;
+  const body = bytes.subarray(SEAL_LENGTH);
+  return bytes.toString('latin1', 0, SEAL_LENGTH) === digestBytes(body) ? JSON.parse(body.toString()) : undefined;
+}

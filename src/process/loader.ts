@@ -1,0 +1,29 @@
+// What Node is started on for the command and each hook. It runs the bundle of the same name under code/, from the
+// bytecode of an earlier run if there is some: compiling would otherwise be the largest cost of either.
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { Script } from 'node:vm';
+import { ifWritable, readBytesIfPresent, removeCaches, writeWhole } from '../journal/cache-file.ts';
+import { orgHome } from '../journal/places.ts';
+import { HOUR } from '../text/units.ts';
+
+const KEPT_MS = 7 * 24 * HOUR;
+
+const program = basename(import.meta.filename);
+const source = join(import.meta.dirname, 'code', program);
+// Bytecode covers only the functions that ran, so each command has its own. V8 cannot tell one build from another.
+const command = /^[a-z]{1,20}$/.exec(process.argv[2] ?? '')?.[0] ?? '';
+const folder = join(orgHome(), 'bytecode');
+const path = join(folder, [BUILD_ID, process.version, process.arch, program, command].join('-'));
+
+const cachedData = readBytesIfPresent(path);
+const script = new Script(readFileSync(source, 'utf8'), { filename: source, cachedData });
+if (!cachedData || script.cachedDataRejected) process.once('exit', (code) => code === 0 && ifWritable(keepBytecode));
+script.runInThisContext()(require, import.meta.dirname);
+
+/** Never before `org`'s home exists. V8 does not check what it reads back, so it is on the disk before it has its name. */
+function keepBytecode(): void {
+  if (!statSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { mode: 0o700 });
+  writeWhole(path, script.createCachedData(), { flush: true });
+  removeCaches(folder, (other) => statSync(other).mtimeMs < Date.now() - KEPT_MS);
+}

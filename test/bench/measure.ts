@@ -1,0 +1,38 @@
+// The benchmarks print figures and assert none of them. docs/performance.md has the method.
+import { readFileSync } from 'node:fs';
+import { cpus, loadavg } from 'node:os';
+
+export async function timed(run: () => unknown): Promise<number> {
+  const from = performance.now();
+  await run();
+  return performance.now() - from;
+}
+
+export function median(figures: number[]): number {
+  return figures.toSorted((a, b) => a - b)[figures.length >> 1];
+}
+
+/** The median of each measure. They take turns, so that a busy moment weighs on all of them alike. */
+export async function inTurns(rounds: number, measures: Record<string, () => Promise<number>>) {
+  const figures = Object.fromEntries(Object.keys(measures).map((name) => [name, [] as number[]]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, measure] of Object.entries(measures)) figures[name].push(await measure());
+  }
+  return Object.fromEntries(Object.entries(figures).map(([name, all]) => [name, median(all)]));
+}
+
+/** Linux counts in hundredths of a second. Children that have ended are included. */
+export function processorMs(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+  return 10 * fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
+}
+
+export function peakMiB(pid: number): number {
+  return Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+}
+
+export function printFigures(title: string, figures: Record<string, number>): void {
+  const setting = `${cpus().length} × ${cpus()[0].model}, Node ${process.version}, load ${loadavg()[0].toFixed(1)}`;
+  const rows = Object.entries(figures).map(([name, figure]) => `${figure.toFixed(2).padStart(10)}  ${name}`);
+  process.stdout.write(`\n${title} (${setting})\n${rows.join('\n')}\n`);
+}

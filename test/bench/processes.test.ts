@@ -1,0 +1,89 @@
+// What a whole process costs as the journal grows, beside a Node that does nothing.
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { scratchRepository } from '../support/ground.ts';
+import { append } from '../support/transcripts.ts';
+import { workUnderWay, writeNights } from './journals.ts';
+import { inTurns, printFigures, timed } from './measure.ts';
+
+const SIZES = [1000, 100_000, 1_000_000];
+const EARLIER_REPLIES = 300;
+
+function repositoryWith(events: number) {
+  const { path: root, folder: home } = scratchRepository();
+  const journal = join(root, '.org/journal.jsonl');
+  const rest = events - writeNights(journal, home, events - 1000);
+  // This process stands as the supervisor until tomorrow, so the hooks start none and keep the checkpoint themselves.
+  const at = new Date(Date.now() + 86_400_000).toISOString();
+  const attended = JSON.stringify({ v: 1, id: 'attended', at, type: 'supervisor.started', term: 1, pid: process.pid });
+  appendFileSync(journal, [attended, ...workUnderWay(home, rest - 1)].map((line) => `\n${line}\n`).join(''));
+
+  const env = { PATH: process.env.PATH, HOME: home, ORG_HOME: home };
+  function node(args: string[], options = {}): string {
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+      cwd: root,
+      env,
+      encoding: 'utf8',
+      ...options,
+    });
+    if (status !== 0 || stderr) throw new Error(`${args[0]} exited ${status}: ${stderr}`);
+    return stdout;
+  }
+
+  const transcript = join(home, 'none.jsonl');
+  let replies = 0;
+  function reply() {
+    const id = String(++replies).padStart(24, '0');
+    const call = { type: 'tool_use', id: `toolu_${id}`, name: 'Bash', input: { command: `npm test ${replies}` } };
+    const usage = { input_tokens: 100, output_tokens: 200, cache_read_input_tokens: 30_000 };
+    const message = { id: `msg_${id}`, model: 'claude-sonnet-5-6', usage, content: [call] };
+    const output = 'A line of output\n'.repeat(120);
+    append(transcript, { type: 'assistant', message }, { type: 'user', message: { content: output } });
+    const calls = [{ tool_name: call.name, tool_input: call.input, tool_use_id: call.id, tool_response: output }];
+    return JSON.stringify({ session_id: 'staff-0', transcript_path: transcript, tool_calls: calls });
+  }
+  while (replies < EARLIER_REPLIES) reply();
+
+  const asMember = { ...env, ORG_ROOT: root, ORG_OBJECTIVE: 'today', ORG_MEMBER: 'staff-0' };
+  return {
+    node,
+    org: (...args: string[]) => node([resolve('dist/org.js'), ...args]),
+    hook(): Promise<number> {
+      const input = reply();
+      return timed(() => node([resolve('dist/after-tools.cjs')], { env: asMember, input }));
+    },
+    checkpointKb() {
+      const names = readdirSync(join(root, '.org')).filter((name) => name.startsWith('checkpoint'));
+      return names.reduce((sum, name) => sum + statSync(join(root, '.org', name)).size, 0) / 1000;
+    },
+  };
+}
+
+test('the hook and org status', async () => {
+  const figures: Record<string, number> = {};
+  const repositories = SIZES.map((events) => ({ events, ...repositoryWith(events) }));
+  const measures = { node: () => timed(() => repositories[0].node(['-e', '0'])) };
+  for (const { events, org, hook } of repositories) {
+    figures[`first read of ${events} events, with no checkpoint, ms`] = await timed(() => org('status'));
+    measures[`hook at ${events} events`] = hook;
+    measures[`org status at ${events} events`] = () => timed(() => org('status'));
+  }
+
+  const { node, ...medians } = await inTurns(101, measures);
+  figures['node -e 0, ms'] = node;
+  for (const [name, ms] of Object.entries(medians)) figures[`${name}, × node`] = ms / node;
+  for (const what of ['hook', 'org status']) {
+    figures[`${what}, a million ÷ a thousand`] =
+      medians[`${what} at 1000000 events`] / medians[`${what} at 1000 events`];
+  }
+  for (const { events, org, checkpointKb } of repositories) {
+    figures[`checkpoint at ${events} events, kB`] = checkpointKb();
+    // Every run of the hook did its whole job.
+    const { objectives, journal } = JSON.parse(org('status', '--json'));
+    const { spentUsd } = objectives[0].members.find(({ name }) => name === 'staff-0');
+    expect([journal.unreadableLines, spentUsd > 3]).toEqual([0, true]);
+  }
+  printFigures('Whole processes', figures);
+});
