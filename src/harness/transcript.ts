@@ -1,5 +1,5 @@
 // Claude Code's transcripts: where they are, and the few things in their rows that matter.
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Usage } from '../budget/prices.ts';
@@ -71,6 +71,7 @@ export interface Reply {
 /** A session's transcript and those of its subagents, however deep. */
 export function transcriptFiles(transcript: string): string[] {
   const folder = join(transcript.replace(/\.jsonl$/, ''), 'subagents');
+  if (!existsSync(folder)) return [transcript];
   const names = ifReadable(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [];
   return [transcript, ...names.filter((name) => /\.jsonl(\.record)?$/.test(name)).map((name) => join(folder, name))];
 }

@@ -6,12 +6,8 @@ import { hasCode } from '../refusal.ts';
 import { parseLine } from './file-log.ts';
 
 export function readIfPresent(path: string): string | undefined {
-  return readBytesIfPresent(path)?.toString();
-}
-
-export function readBytesIfPresent(path: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    return readFileSync(path, 'utf8');
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
     throw error;
@@ -24,10 +20,10 @@ export function readJsonIfValid<T>(path: string, schema: v.GenericSchema<unknown
 }
 
 /** Readers see the old file or the new one, never half of either. */
-export function writeWhole(path: string, content: string | Uint8Array, { flush = false } = {}): void {
+export function writeWhole(path: string, content: string | Uint8Array): void {
   const draft = `${path}.${process.pid}.tmp`;
   try {
-    writeFileSync(draft, content, { mode: 0o600, flush });
+    writeFileSync(draft, content, { mode: 0o600 });
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
@@ -36,22 +32,24 @@ export function writeWhole(path: string, content: string | Uint8Array, { flush =
 }
 
 export function writeCache(path: string, content: string | Uint8Array): void {
-  ifWritable(() => writeWhole(path, content));
+  ifUsable(() => writeWhole(path, content));
 }
 
 export function removeCaches(folder: string, isStale: (path: string) => boolean): void {
-  ifWritable(() => {
+  ifUsable(() => {
     const paths = readdirSync(folder).map((name) => join(folder, name));
     for (const path of paths.filter(isStale)) rmSync(path, { force: true });
   });
 }
 
-/** A full or read-only disk must not stop a reader from reading. */
-export function ifWritable(write: () => void): void {
+const UNUSABLE = ['ENOSPC', 'EDQUOT', 'EFBIG', 'EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOTDIR', 'EISDIR', 'EEXIST'];
+
+/** A cache that is out of reach, or on a full or read-only disk, must not stop anyone. */
+export function ifUsable<T>(use: () => T): T | undefined {
   try {
-    write();
+    return use();
   } catch (error) {
-    if (!hasCode(error, 'ENOSPC', 'EDQUOT', 'EFBIG', 'EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOTDIR', 'EEXIST'))
-      throw error;
+    if (hasCode(error, ...UNUSABLE)) return undefined;
+    throw error;
   }
 }

@@ -26,7 +26,7 @@ export interface Meaning<State, Event> {
 export interface Upkeep<State> {
   /** With a checkpoint, reading starts from there, and otherwise from the first line. */
   checkpoint?: Checkpoint<State>;
-  /** Puts the file back if it has gone. */
+  /** Puts the file back if it has gone. It is called at the start too. */
   restore?: () => void;
 }
 
@@ -71,8 +71,9 @@ export class Journal<State, Event extends { id: string }> {
 
   /** Folds in each new line, as far as an offset if one is given, and yields it with its verdict. */
   *entries(upTo = Number.POSITIVE_INFINITY): Generator<Entry<Event>> {
-    this.#restore?.();
-    if ((statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) < this.#progress.offset) this.#restart();
+    const size = this.#size();
+    if (size === this.#progress.offset) return;
+    if (size < this.#progress.offset) this.#restart();
     for (const { text, end } of readLines(this.path, this.#progress.offset)) {
       if (end > upTo) return;
       this.#progress.offset = end;
@@ -133,6 +134,12 @@ export class Journal<State, Event extends { id: string }> {
     appendLine(this.path, withoutSecrets(JSON.stringify(event)), { flush: !this.#meaning.isRoutine?.(event) });
   }
 
+  #size(): number {
+    const stats = statSync(this.path, { throwIfNoEntry: false });
+    if (!stats) this.#restore?.();
+    return (stats ?? statSync(this.path, { throwIfNoEntry: false }))?.size ?? 0;
+  }
+
   #parse(text: string): Event | undefined {
     const line = parseLine(text);
     const event = line && this.#meaning.parse(line);
@@ -145,9 +152,9 @@ export class Journal<State, Event extends { id: string }> {
   }
 
   #isNew(id: string): boolean {
-    if (this.#recentIds.has(id)) return false;
+    const { size } = this.#recentIds;
+    if (this.#recentIds.add(id).size === size) return false;
     const { recentIds } = this.#progress;
-    this.#recentIds.add(id);
     if (recentIds.push(id) > REMEMBERED_IDS) this.#recentIds.delete(recentIds.shift() ?? '');
     return true;
   }

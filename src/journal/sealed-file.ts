@@ -1,6 +1,7 @@
 // A cached value that proves itself. Checking its seal costs far less than validating every field.
+import { existsSync, readFileSync } from 'node:fs';
 import { digestBytes } from '../text/digest.ts';
-import { readBytesIfPresent, writeCache } from './cache-file.ts';
+import { ifUsable, writeCache } from './cache-file.ts';
 
 const SEAL_LENGTH = digestBytes(new Uint8Array()).length;
 
@@ -21,7 +22,8 @@ export function writeSealed(path: string, { seal, body }: Sealed): void {
 
 /** The value that was sealed, if the file is still whole. */
 export function readSealed<T>(path: string): T | undefined {
-  const bytes = readBytesIfPresent(path);
+  // Making the error for a missing file would cost a hook more than asking does.
+  const bytes = existsSync(path) && ifUsable(() => readFileSync(path));
   if (!bytes) return undefined;
   const body = bytes.subarray(SEAL_LENGTH);
   return bytes.toString('latin1', 0, SEAL_LENGTH) === digestBytes(body) ? JSON.parse(body.toString()) : undefined;

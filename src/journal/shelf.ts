@@ -1,55 +1,69 @@
-// The chart's checkpoint. Ended objectives' members are most of a chart and are seldom looked at, so each set lies on a
-// shelf: a file of its own, which is read when `members` is first used.
+// The chart's checkpoint. Ended objectives are most of a chart and are seldom looked into, so the bulk of each lies on a
+// shelf: a file of its own, which is read when one of those fields is first used.
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Chart, Member, Objective } from '../chart/chart.ts';
+import type { Chart, Objective } from '../chart/chart.ts';
 import { findObjective, isAtWork } from '../chart/tree.ts';
 import { removeCaches } from './cache-file.ts';
 import { type Checkpoint, checkpointFile } from './checkpoint.ts';
 import { readSealed, sealed, writeSealed } from './sealed-file.ts';
 
-type Packed = Omit<Chart, 'objectives'> & { objectives: PackedObjective[] };
-/** `members` may be the seal of their shelf. */
-type PackedObjective = Omit<Objective, 'members'> & { members: Member[] | string };
+const BULKY = ['members', 'passes', 'plan'] as const;
+type Bulk = Pick<Objective, (typeof BULKY)[number]>;
+const NO_BULK: Bulk = { members: [], passes: [], plan: null };
+
+interface PackedObjective {
+  objective: Objective;
+  /** The seal of the shelf that has its bulk. */
+  shelf?: string;
+}
+type PackedChart = Omit<Chart, 'objectives'> & { objectives: PackedObjective[] };
 
 /** `replay` folds the journal up to an offset, for when a shelf has gone. */
 export function chartCheckpoint(path: string, journal: string, replay: (offset: number) => Chart): Checkpoint<Chart> {
-  const file = checkpointFile<Packed>(path, journal);
+  const file = checkpointFile<PackedChart>(path, journal);
   const shelfPath = (seal: string) => `${path}.shelf-${seal}`;
-  /** The seal of each shelf that has not been opened. */
   const unopened = new WeakMap<Objective, string>();
   let isPacking = false;
 
-  function unpack({ members, ...rest }: PackedObjective, offset: number): Objective {
-    if (typeof members !== 'string') return { ...rest, members };
-    const objective: Objective = { ...rest, members: [] };
-    const open = (value: Member[]) => {
+  function unpack({ objective, shelf }: PackedObjective, offset: number): Objective {
+    if (!shelf) return objective;
+    const open = (): Bulk => {
+      const bulk = readSealed<Bulk>(shelfPath(shelf)) ?? restock(objective.id, offset);
+      for (const key of BULKY) Object.defineProperty(objective, key, { value: bulk[key], writable: true });
       unopened.delete(objective);
-      return Object.defineProperty(objective, 'members', { value, writable: true }).members;
+      return objective;
     };
-    const fetch = () => readSealed<Member[]>(shelfPath(members)) ?? restock(objective.id, offset);
-    unopened.set(objective, members);
-    return Object.defineProperty(objective, 'members', { get: () => (isPacking ? [] : open(fetch())), set: open });
+    for (const key of BULKY) {
+      Object.defineProperty(objective, key, {
+        get: () => (isPacking ? NO_BULK : open())[key],
+        set: (value) => Object.assign(open(), { [key]: value }),
+      });
+    }
+    unopened.set(objective, shelf);
+    return objective;
   }
 
-  function restock(id: string, offset: number): Member[] {
-    const members = findObjective(replay(offset), id)?.members ?? [];
-    const shelf = sealed(members);
-    writeSealed(shelfPath(shelf.seal), shelf);
-    return members;
+  function restock(id: string, offset: number): Bulk {
+    const objective = findObjective(replay(offset), id);
+    if (!objective) throw new Error(`${journal} has changed under this process: objective ${id} is no longer in it.`);
+    shelve(objective, { force: true });
+    return objective;
   }
 
   function pack(objective: Objective): PackedObjective {
-    const members = unopened.get(objective) ?? (isAtWork(objective) ? objective.members : shelve(objective.members));
+    if (!unopened.has(objective) && isAtWork(objective)) return { objective };
+    const shelf = unopened.get(objective) ?? shelve(objective);
+    // Copying an objective reads every field.
     isPacking = true;
-    const packed = { ...objective, members };
+    const light = { ...objective, ...NO_BULK };
     isPacking = false;
-    return packed;
+    return { objective: light, shelf };
   }
 
-  function shelve(members: Member[]): string {
-    const shelf = sealed(members);
-    if (!existsSync(shelfPath(shelf.seal))) writeSealed(shelfPath(shelf.seal), shelf);
+  function shelve({ members, passes, plan }: Bulk, { force = false } = {}): string {
+    const shelf = sealed({ members, passes, plan } satisfies Bulk);
+    if (force || !existsSync(shelfPath(shelf.seal))) writeSealed(shelfPath(shelf.seal), shelf);
     return shelf.seal;
   }
 
@@ -57,13 +71,13 @@ export function chartCheckpoint(path: string, journal: string, replay: (offset: 
     load() {
       const saved = file.load();
       if (!saved) return undefined;
-      const objectives = saved.state.objectives.map((objective) => unpack(objective, saved.offset));
+      const objectives = saved.state.objectives.map((packed) => unpack(packed, saved.offset));
       return { ...saved, state: { ...saved.state, objectives } };
     },
     save(progress) {
       const objectives = progress.state.objectives.map(pack);
       file.save({ ...progress, state: { ...progress.state, objectives } });
-      const kept = objectives.flatMap(({ members }) => (typeof members === 'string' ? shelfPath(members) : []));
+      const kept = objectives.flatMap(({ shelf }) => (shelf ? shelfPath(shelf) : []));
       removeCaches(dirname(path), (other) => other.startsWith(shelfPath('')) && !kept.includes(other));
     },
   };

@@ -1,9 +1,9 @@
 // What Node is started on for the command and each hook. It runs the bundle of the same name under code/, from the
 // bytecode of an earlier run if there is some: compiling would otherwise be the largest cost of either.
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Script } from 'node:vm';
-import { ifWritable, readBytesIfPresent, removeCaches, writeWhole } from '../journal/cache-file.ts';
+import { ifUsable, removeCaches, writeWhole } from '../journal/cache-file.ts';
 import { orgHome } from '../journal/places.ts';
 import { HOUR } from '../text/units.ts';
 
@@ -16,14 +16,22 @@ const command = /^[a-z]{1,20}$/.exec(process.argv[2] ?? '')?.[0] ?? '';
 const folder = join(orgHome(), 'bytecode');
 const path = join(folder, [BUILD_ID, process.version, process.arch, program, command].join('-'));
 
-const cachedData = readBytesIfPresent(path);
+const cachedData = readBytecode();
 const script = new Script(readFileSync(source, 'utf8'), { filename: source, cachedData });
-if (!cachedData || script.cachedDataRejected) process.once('exit', (code) => code === 0 && ifWritable(keepBytecode));
+if (!cachedData || script.cachedDataRejected) process.once('exit', (code) => code === 0 && ifUsable(keepBytecode));
 script.runInThisContext()(require, import.meta.dirname);
 
-/** Never before `org`'s home exists. V8 does not check what it reads back, so it is on the disk before it has its name. */
+/** V8 crashes on damaged bytecode, and a checksum would cost what it saves. So the file holds it twice over. */
+function readBytecode(): Buffer | undefined {
+  const twice = ifUsable(() => readFileSync(path));
+  const once = twice?.subarray(0, twice.length / 2);
+  return once?.length && twice?.subarray(once.length).equals(once) ? once : undefined;
+}
+
+/** It makes no home for `org` where there is none. */
 function keepBytecode(): void {
-  if (!statSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { mode: 0o700 });
-  writeWhole(path, script.createCachedData(), { flush: true });
+  if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
+  const bytecode = script.createCachedData();
+  writeWhole(path, Buffer.concat([bytecode, bytecode]));
   removeCaches(folder, (other) => statSync(other).mtimeMs < Date.now() - KEPT_MS);
 }

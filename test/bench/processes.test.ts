@@ -4,8 +4,8 @@ import { appendFileSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchRepository } from '../support/ground.ts';
+import { workUnderWay, writeNights } from '../support/journals.ts';
 import { append } from '../support/transcripts.ts';
-import { workUnderWay, writeNights } from './journals.ts';
 import { inTurns, printFigures, timed } from './measure.ts';
 
 const SIZES = [1000, 100_000, 1_000_000];

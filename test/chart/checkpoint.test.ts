@@ -1,17 +1,13 @@
-import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { appendFileSync, readdirSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { fold } from '../../src/chart/fold.ts';
-import { Journal } from '../../src/journal/journal.ts';
-import { CHART } from '../../src/journal/open.ts';
+import { createJournal, openJournal } from '../../src/journal/open.ts';
+import { journalPath, orgFolder } from '../../src/journal/places.ts';
 import { Night } from '../simulation/night.ts';
+import { scratchFolder } from '../support/ground.ts';
 
 test('a checkpoint plus the tail equals a full fold, wherever the journal is cut', () => {
-  const folder = mkdtempSync(join(tmpdir(), 'org-checkpoint-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  let runs = 0;
   let resumed = 0;
   const property = fc.property(
     fc.integer({ min: 1, max: 10_000 }),
@@ -20,18 +16,17 @@ test('a checkpoint plus the tail equals a full fold, wherever the journal is cut
       const night = new Night(seed);
       night.play();
       const bytes = Buffer.from(night.events.map((event) => `\n${JSON.stringify(event)}\n`).join(''));
-      const path = join(folder, `${runs++}.jsonl`);
-      const open = () => new Journal(path, CHART, { checkpoint: `${path}.checkpoint` });
+      const root = scratchFolder();
+      createJournal(root);
 
       let written = 0;
       for (const end of [...cuts.map((cut) => cut % bytes.length).sort((a, b) => a - b), bytes.length]) {
-        appendFileSync(path, bytes.subarray(written, end));
+        appendFileSync(journalPath(root), bytes.subarray(written, end));
         written = end;
-        const journal = open();
-        if (journal.state.objectives.length > 0) resumed++;
-        journal.read();
+        if (readdirSync(orgFolder(root)).some((name) => name.startsWith('checkpoint'))) resumed++;
+        openJournal(root);
       }
-      expect(open().read()).toEqual(fold(night.events));
+      expect(openJournal(root).state).toEqual(fold(night.events));
     },
   );
   fc.assert(property, { seed: 1, numRuns: 30 });

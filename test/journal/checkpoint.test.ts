@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { checkpointFile } from '../../src/journal/checkpoint.ts';
 import { scratchFolder } from '../support/ground.ts';
 import { noteLine, openNotes } from './notes.ts';
 
@@ -9,11 +10,14 @@ const notes = (word: string, count = 300) =>
 const edit = (path: string, from: string | RegExp, to: string) =>
   writeFileSync(path, readFileSync(path, 'utf8').replace(from, to));
 
+const openFrom = (path: string, checkpoint: string) =>
+  openNotes(path, { checkpoint: checkpointFile(checkpoint, path) });
+
 function checkpointed(word = 'note') {
   const folder = scratchFolder();
   const [path, checkpoint] = [join(folder, 'journal.jsonl'), join(folder, 'checkpoint')];
   writeFileSync(path, `torn\n${notes(word)}`);
-  openNotes(path, { checkpoint }).read();
+  openFrom(path, checkpoint).read();
   return { path, checkpoint };
 }
 
@@ -21,7 +25,7 @@ test('reading goes on from the checkpoint, which remembers ids and damage', () =
   const { path, checkpoint } = checkpointed();
   appendFileSync(path, `${noteLine('note299', 'a repeat')}\n${noteLine('new', 'the tail')}\n`);
 
-  const journal = openNotes(path, { checkpoint });
+  const journal = openFrom(path, checkpoint);
 
   expect([...journal.entries()].map(({ event }) => event.text)).toEqual(['the tail']);
   expect([journal.state, journal.unreadableLines]).toEqual([openNotes(path).read(), 1]);
@@ -32,7 +36,7 @@ test.each([
   ['is empty', ({ checkpoint }) => writeFileSync(checkpoint, '')],
   ['is cut short', ({ checkpoint }) => edit(checkpoint, /.{100}$/, '')],
   ['has one character changed', ({ checkpoint }) => edit(checkpoint, 'note 150', 'note 15O')],
-  ['points past the end', ({ checkpoint }) => edit(checkpoint, /^\d+/, '999999999999999')],
+  ['points past the end', ({ checkpoint }) => edit(checkpoint, /"offset":\d+/, '"offset":999999999999999')],
   ["is another journal's", ({ checkpoint }) => renameSync(checkpointed('else').checkpoint, checkpoint)],
   ["is another build's", () => vi.stubGlobal('BUILD_ID', 'another')],
   ['is of a journal since cut short', ({ path }) => writeFileSync(path, `torn\n${notes('note', 100)}`)],
@@ -49,7 +53,7 @@ test.each([
   const { path, checkpoint } = checkpointed();
   spoil({ path, checkpoint });
 
-  const journal = openNotes(path, { checkpoint });
+  const journal = openFrom(path, checkpoint);
   vi.unstubAllGlobals();
 
   expect(journal.state).toEqual([]);

@@ -74,13 +74,13 @@ export function workUnderWay(home: string, events: number): string[] {
 }
 
 /** Appends as many whole nights as fit in `events`, and returns how many events that was. */
-export function writeNights(path: string, home: string, events: number): number {
+export function writeNights(path: string, home: string, events: number, name = 'night'): number {
   const night = record(home, playNight);
   const nights = Math.floor(events / night.length);
   mkdirSync(dirname(path), { recursive: true });
   for (let n = 0; n < nights; n++) {
     const text = night.map((line) => `\n${line}\n`).join('');
-    appendFileSync(path, text.replaceAll('NIGHT', `night-${n}`).replace(/"e(\d+)"/g, `"n${n}e$1"`));
+    appendFileSync(path, text.replaceAll('NIGHT', `${name}-${n}`).replace(/"e(\d+)"/g, `"${name}${n}e$1"`));
   }
   return nights * night.length;
 }
