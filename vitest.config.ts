@@ -21,7 +21,10 @@ export default defineConfig({
       },
       { extends: true, test: { name: 'live', include: ['test/live/**/*.test.ts'], testTimeout: 240_000, retry } },
       { extends: true, test: { name: 'browser', include: ['test/browser/**/*.test.ts'], testTimeout: 300_000, retry } },
-      { extends: true, test: { name: 'bench', include: ['test/bench/**/*.test.ts'], testTimeout: 600_000 } },
+      {
+        extends: true,
+        test: { name: 'bench', include: ['test/bench/**/*.test.ts'], testTimeout: 600_000, fileParallelism: false },
+      },
       { extends: true, test: { name: 'soak', include: ['test/soak/**/*.test.ts'], testTimeout: 3_600_000 } },
     ],
   },

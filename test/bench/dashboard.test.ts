@@ -1,11 +1,10 @@
-// The dashboard with 200 members. It prints figures and asserts none of them: docs/performance.md has the method.
-import { readFileSync } from 'node:fs';
-import { cpus, loadavg } from 'node:os';
+// The dashboard with 200 members.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Project } from '../../src/dashboard/server/project.ts';
 import { follow, lookOver, openPage, sees } from '../browser/browser.ts';
 import { createMachine } from '../dashboard/machine.ts';
+import { inTurns, printFigures, processorMs, timed } from './measure.ts';
 
 const MANAGERS = 10;
 const MEMBERS = 200;
@@ -33,23 +32,7 @@ function crowd(events: number) {
   return { machine, story, work };
 }
 
-async function timed(run: () => unknown): Promise<number> {
-  const from = performance.now();
-  await run();
-  return performance.now() - from;
-}
-
-async function median(times: number, measure: () => Promise<number>): Promise<number> {
-  const figures = [];
-  for (let i = 0; i < times; i++) figures.push(await measure());
-  return figures.sort((a, b) => a - b)[times >> 1];
-}
-
-/** Linux counts in hundredths of a second. */
-function processorMs(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  return 10 * (Number(fields[11]) + Number(fields[12]));
-}
+const median = async (rounds: number, measure: () => Promise<number>) => (await inTurns(rounds, { measure })).measure;
 
 test.each([2000, 100_000])('200 members and %i events', async (events) => {
   const { machine, story, work } = crowd(events);
@@ -113,7 +96,5 @@ test.each([2000, 100_000])('200 members and %i events', async (events) => {
   figures['processor in 10 s of those events with no browser, ms'] = processorMs(server.pid) - before;
   clearInterval(flood);
 
-  const rows = Object.entries(figures).map(([name, figure]) => `${figure.toFixed(2).padStart(10)}  ${name}`);
-  const setting = `${events} events; ${cpus().length} × ${cpus()[0].model}; load ${loadavg()[0].toFixed(1)}`;
-  process.stdout.write(`${[setting, ...rows].join('\n')}\n`);
+  printFigures(`The dashboard at ${events} events`, figures);
 });
