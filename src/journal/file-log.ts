@@ -3,7 +3,7 @@ import { appendFileSync, closeSync, fstatSync, openSync, readSync } from 'node:f
 import { hasCode, messageOf, Refusal } from '../refusal.ts';
 
 const NEWLINE = 0x0a;
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 64 << 10;
 /** A longer line is read only in part, and so counts as unreadable. */
 const MAX_LINE_BYTES = 64 << 20;
 

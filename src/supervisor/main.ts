@@ -1,9 +1,13 @@
 // The supervisor's process: one for each repository, for as long as anything is outstanding.
 import { rmSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import lockfile from 'proper-lockfile';
 import { openJournal } from '../journal/open.ts';
 import { supervise } from './loop.ts';
 import { LOCK_STALE_MS, lockPath, reviveSupervisor, supervisorPid } from './revive.ts';
+
+// Reading a long journal would grow the young heap by 50 MiB, and it would stay so all night.
+setFlagsFromString('--semi-space-growth-factor=1');
 
 const root = process.argv[2] ?? process.cwd();
 const journal = openJournal(root);
