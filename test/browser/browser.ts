@@ -1,4 +1,4 @@
-// Chromium from PATH. A page fails its test if it throws, breaks its security policy or asks another host for anything.
+// A page fails its test if it throws, breaks its security policy or asks another host for anything.
 import { join } from 'node:path';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
@@ -8,8 +8,10 @@ let launched: Promise<Browser> | undefined;
 afterAll(async () => (await launched)?.close());
 
 export async function openPage(address: string): Promise<Page> {
-  const executablePath = findOnPath('chromium');
-  if (!executablePath) throw new Error('These tests need `chromium` on PATH. On Debian: apt-get install chromium');
+  // Chrome comes first, as Ubuntu's chromium is a snap, which has a /tmp of its own.
+  const executablePath = findOnPath('google-chrome') ?? findOnPath('chromium');
+  if (!executablePath)
+    throw new Error('These tests need Chrome or Chromium on PATH. On Debian: apt-get install chromium');
   launched ??= chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
   const context = await (await launched).newContext({ viewport: { width: 1280, height: 800 } });
   context.setDefaultTimeout(60_000);
