@@ -1,5 +1,6 @@
 // Sends one notice to a command or a webhook. Its text never passes through a shell.
 import { run } from '../process/run.ts';
+import { posixShell } from '../process/shell.ts';
 import { lastLines } from '../text/prose.ts';
 import { SECOND } from '../text/units.ts';
 import type { Notice } from './notices.ts';
@@ -24,8 +25,7 @@ async function runCommand(
     ORG_NOTICE_TITLE: title,
     ORG_NOTICE_TEXT: text,
   };
-  const [shell, flag] = process.platform === 'win32' ? ['cmd.exe', '/c'] : ['/bin/sh', '-c'];
-  const { code, stderr } = await run(shell, [flag, command], {
+  const { code, stderr } = await run(posixShell(), ['-c', command], {
     cwd,
     env,
     input: `${title}\n${text}\n`,
