@@ -13,6 +13,12 @@ import { claudeEnv } from './environment.ts';
 /** The release on which harness-notes.md was checked. */
 export const TESTED_VERSION = '2.1.358';
 
+/** Only cmd.exe can run npm's claude.cmd, and it would cut a prompt at its first line end. */
+const INSTALL_ADVICE =
+  process.platform === 'win32'
+    ? "org needs claude.exe, not npm's claude.cmd. Use Claude Code's native installer, or set ORG_CLAUDE to the path of claude.exe."
+    : 'Install Claude Code (npm install -g @anthropic-ai/claude-code), or set ORG_CLAUDE to its path.';
+
 const Listed = v.object({
   id: v.optional(v.string()),
   sessionId: v.optional(v.string()),
@@ -32,12 +38,11 @@ export async function tryClaude(cwd: string, args: string[]): Promise<Outcome> {
   try {
     return await run(claudeProgram(), args, { cwd, env: claudeEnv(), timeoutMs: MINUTE });
   } catch (cause) {
-    if (!hasCode(cause, 'ENOENT', 'EACCES') || !existsSync(cwd)) throw cause;
+    if (!hasCode(cause, 'ENOENT', 'EACCES', 'EINVAL') || !existsSync(cwd)) throw cause;
     const where = process.env.ORG_CLAUDE
       ? `ORG_CLAUDE names ${claudeProgram()}, which cannot be run`
       : '`claude` is not on your PATH';
-    const fix = 'Install Claude Code (npm install -g @anthropic-ai/claude-code), or set ORG_CLAUDE to its path.';
-    throw new Refusal('no-claude', `${where}. ${fix}`, { cause });
+    throw new Refusal('no-claude', `${where}. ${INSTALL_ADVICE}`, { cause });
   }
 }
 

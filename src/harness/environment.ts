@@ -4,7 +4,7 @@ import { plainGitEnv } from '../workspace/git-env.ts';
 const SESSION_MARKER =
   /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|JOB_DIR|PROJECT_DIR|ENV_FILE|EFFORT|PLUGIN_ROOT|PLUGIN_DATA|BG_.*)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(SESSION|CHILD|MESSAGING|STARTER|PERSONS)_.*))$/;
 const MEMBER_MARKER = /^ORG_(MEMBER|OBJECTIVE|ROOT|PORT|BASE)$/;
-const MEMBER_BIN = /^[^:;]*[\\/]\.org[\\/]members[\\/][^:;]*[:;]/;
+const MEMBER_BIN = /^(?:[A-Za-z]:\\)?[^:;]*[\\/]\.org[\\/]members[\\/][^:;]*[:;]/;
 
 function without(env: NodeJS.ProcessEnv, pattern: RegExp): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !pattern.test(name)));
@@ -13,7 +13,8 @@ function without(env: NodeJS.ProcessEnv, pattern: RegExp): NodeJS.ProcessEnv {
 /** The person's own environment, login and provider included, even when this runs inside a session. */
 export function personalEnv(): NodeJS.ProcessEnv {
   const env = plainGitEnv(without(without(process.env, SESSION_MARKER), MEMBER_MARKER));
-  return { ...env, PATH: env.PATH?.replace(MEMBER_BIN, '') };
+  // Windows spells it Path, and only process.env itself ignores case. Given both, a child gets PATH.
+  return { ...env, PATH: process.env.PATH?.replace(MEMBER_BIN, '') };
 }
 
 /** For `claude` itself, or the person's own later sessions would inherit `ORG_*`. */

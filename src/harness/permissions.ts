@@ -95,5 +95,11 @@ function programOf(command: string): string[] {
 
 function ruleForTool(tool: string, url: string | undefined, file: string | undefined): string {
   if (url && URL.canParse(url)) return `${tool}(domain:${new URL(url).hostname})`;
-  return file ? `${tool === 'Read' ? 'Read' : 'Edit'}(/${oneLine(file, 300)})` : tool;
+  return file ? `${tool === 'Read' ? 'Read' : 'Edit'}(/${oneLine(posixForm(file), 300)})` : tool;
+}
+
+/** Claude Code matches `C:\work\a.txt` as `/c/work/a.txt`. */
+function posixForm(file: string): string {
+  const drive = /^([a-z]):[\\/]/i.exec(file)?.[1];
+  return drive ? `/${drive.toLowerCase()}${file.slice(2).replaceAll('\\', '/')}` : file;
 }

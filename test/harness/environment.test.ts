@@ -14,3 +14,11 @@ test("claude gets the person's provider settings, and nothing of the session tha
   expect(env).toMatchObject({ ...provider, PATH: '/usr/bin' });
   expect(Object.keys(session).filter((name) => name in env)).toEqual([]);
 });
+
+test.each([
+  [String.raw`C:\shop\.org\members\work\api\bin;C:\Windows;D:\git`, String.raw`C:\Windows;D:\git`],
+  [String.raw`C:\Windows;D:\git`, String.raw`C:\Windows;D:\git`],
+])("a member's own folder is taken off the Windows PATH %s", (path, personal) => {
+  vi.stubEnv('PATH', path);
+  expect(claudeEnv().PATH).toBe(personal);
+});

@@ -9,6 +9,7 @@ test.each([
   ['Bash', { command: 'CI=1 git fetch origin' }, 'Bash(git fetch *)'],
   ['WebFetch', { url: 'https://example.com/a' }, 'WebFetch(domain:example.com)'],
   ['Write', { file_path: '/srv/notes.txt' }, 'Edit(//srv/notes.txt)'],
+  ['Read', { file_path: 'D:\\My work\\notes.txt' }, 'Read(//d/My work/notes.txt)'],
 ])('a denied %s call names a rule that org permit accepts', (tool, input, rule) => {
   expect(denialOf(tool, input, []).rule).toBe(rule);
   expect(isRule(rule)).toBe(true);
