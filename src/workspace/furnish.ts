@@ -8,7 +8,7 @@ import { Refusal } from '../refusal.ts';
 import { digest } from '../text/digest.ts';
 import { lines } from '../text/prose.ts';
 import { MINUTE } from '../text/units.ts';
-import { git, gitDirOf, gitList } from './git.ts';
+import { AS_COMMITTED, git, gitDirOf, gitList } from './git.ts';
 import { FURNITURE_FILE } from './snapshot.ts';
 import { DEPENDENCY_FILES, detectSetup } from './stack.ts';
 
@@ -106,7 +106,7 @@ async function piecesOf(checkout: string, path: string): Promise<string[]> {
 /** Returns a disposable checkout to exactly `commit`, keeping only what setup made. */
 export async function resetCheckout(checkout: string, commit: string): Promise<void> {
   const kept = keptPatterns(await gitDirOf(checkout)).flatMap((pattern) => ['-e', pattern]);
-  await git(checkout, ['checkout', '--quiet', '--force', '--detach', commit]);
+  await git(checkout, [...AS_COMMITTED, 'checkout', '--quiet', '--force', '--detach', commit]);
   await git(checkout, ['clean', '-ffdxq', ...kept]);
 }
 

@@ -6,6 +6,11 @@ import { FALLBACK_IDENTITY, plainGitEnv } from './git-env.ts';
 
 /** The project's hooks and signing key are for people's commits. Either could stop the night with nobody there. */
 const UNATTENDED = ['-c', 'core.hooksPath=/dev/null', '-c', 'commit.gpgSign=false', '-c', 'core.quotePath=false'];
+/** A worktree lies deeper than the person's checkout, and git on Windows otherwise stops at 260 characters. */
+const LONG_PATHS = ['-c', 'core.longpaths=true'];
+
+/** For a command that checks files out. Git for Windows would by default give the gate's script CRLF line ends. */
+export const AS_COMMITTED = ['-c', 'core.autocrlf=input'];
 
 export interface GitOptions {
   input?: string;
@@ -15,7 +20,7 @@ export interface GitOptions {
 export async function tryGit(cwd: string, args: string[], { input, env }: GitOptions = {}): Promise<Outcome> {
   try {
     const quiet = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
-    return await run('git', [...UNATTENDED, ...args], {
+    return await run('git', [...UNATTENDED, ...LONG_PATHS, ...args], {
       cwd,
       input,
       env: { ...plainGitEnv(process.env), ...quiet, ...env },

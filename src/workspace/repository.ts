@@ -21,7 +21,9 @@ export async function findRepository(cwd: string): Promise<Repository> {
       : `git cannot use ${cwd}:\n${lastLines(stderr, 5)}\nRun org from a checkout of your project.`;
     throw new Refusal('no-repository', message);
   }
-  return { root: realpathSync(gitDir === commonDir ? checkout : await mainCheckoutOf(commonDir)), checkout };
+  const root = realpathSync(gitDir === commonDir ? checkout : await mainCheckoutOf(commonDir));
+  // Git prints forward slashes on Windows too, and the two paths are compared.
+  return { root, checkout: resolve(checkout) };
 }
 
 /** A submodule's folder names its checkout, and a bare repository has none. */

@@ -13,6 +13,9 @@ export interface Stack {
   commands: string[];
 }
 
+/** On Windows, python3 is usually a stub that opens the Store. */
+const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
+
 const SETUP_BY_LOCKFILE = {
   'package-lock.json': 'npm ci',
   'pnpm-lock.yaml': 'pnpm install --frozen-lockfile',
@@ -96,7 +99,7 @@ function nodeStack(folder: string, has: Has): Stack {
 }
 
 function pythonStack(folder: string, has: Has): Stack {
-  const python = has('uv.lock') ? 'uv run python' : has('poetry.lock') ? 'poetry run python' : 'python3';
+  const python = has('uv.lock') ? 'uv run python' : has('poetry.lock') ? 'poetry run python' : PYTHON;
   const hasMypy = has('mypy.ini') || readIfPresent(join(folder, 'pyproject.toml'))?.includes('[tool.mypy]');
   const stack = tool('Python', `${python} -m`, 'pytest -q', hasMypy ? 'mypy .' : null, [
     'pytest',

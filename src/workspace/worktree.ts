@@ -1,8 +1,8 @@
 // Adding and removing worktrees. Git's own bookkeeping for them races, so it is done under a lock.
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import lockfile from 'proper-lockfile';
-import { git, gitList, resolveCommit, tryGit } from './git.ts';
+import { AS_COMMITTED, git, gitList, resolveCommit, tryGit } from './git.ts';
 
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -37,7 +37,7 @@ export async function ensureWorktree(root: string, path: string, commit: string)
   mkdirSync(dirname(path), { recursive: true });
   await administer(root, async () => {
     if (isWorktree(path)) rmSync(path, { recursive: true });
-    await git(root, ['worktree', 'add', '--force', '--force', '--detach', path, commit]);
+    await git(root, [...AS_COMMITTED, 'worktree', 'add', '--force', '--force', '--detach', path, commit]);
   });
 }
 
@@ -68,5 +68,6 @@ export async function removeWorktree(root: string, path: string): Promise<void> 
 export async function checkoutOf(root: string, branch: string): Promise<string | undefined> {
   const fields = await administer(root, () => gitList(root, ['worktree', 'list', '--porcelain', '-z']));
   const before = fields.slice(0, Math.max(0, fields.indexOf(`branch refs/heads/${branch}`)));
-  return before.findLast((field) => field.startsWith('worktree '))?.slice('worktree '.length);
+  const path = before.findLast((field) => field.startsWith('worktree '))?.slice('worktree '.length);
+  return path && resolve(path);
 }

@@ -68,6 +68,15 @@ test.each([
   expect(await tryCommit(trial, './verify.sh')).toMatchObject({ passed: true });
 });
 
+test('the gate runs as it was committed, although git is set to check out CRLF', async () => {
+  const { trial, sh, commit } = trialOf(script('true'));
+  const later = commit(script('echo later'));
+  sh('git config core.autocrlf true');
+  const { tryCommit } = load('src/proof/gate.ts');
+  expect(await tryCommit(trial, './verify.sh')).toMatchObject({ passed: true });
+  expect(await tryCommit({ ...trial, commit: later }, './verify.sh')).toMatchObject({ passed: true, tail: 'later' });
+});
+
 test('a commit that cannot be set up has failed', async () => {
   const { trial } = trialOf(script('true'), {}, 'echo no lockfile; exit 3');
   expect(await load('src/proof/gate.ts').tryCommit(trial, './verify.sh')).toMatchObject({
