@@ -64,6 +64,9 @@ function programOf({ program, programVariable }: Dialect): string {
 }
 
 async function versionOf({ name, install, programVariable }: Dialect, program: string, cwd: string): Promise<string> {
+  if (process.platform === 'win32') {
+    throw new Refusal('no-program', `org cannot run ${name} on Windows. Take it off "providers", or run org in WSL.`);
+  }
   const missing = (why: string) =>
     new Refusal(
       'no-program',
@@ -104,7 +107,9 @@ async function runnersOf(root: string, { objective, member }: Seat): Promise<num
 
 async function commandLineOf(pid: number, cwd: string): Promise<string | undefined> {
   if (process.platform === 'linux') return readIfPresent(`/proc/${pid}/cmdline`)?.replaceAll('\0', ' ');
-  return (await run('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { cwd, env: personalEnv() })).stdout;
+  // Without a UTF-8 locale, as under launchd, ps escapes every letter of a path that is not ASCII.
+  const env = { ...personalEnv(), LC_ALL: 'en_US.UTF-8' };
+  return (await run('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { cwd, env })).stdout;
 }
 
 async function stopRunners(root: string, seat: Seat): Promise<void> {
