@@ -40,9 +40,7 @@ function describeIssue(issue: v.BaseIssue<unknown>): string {
   const place = oneLine(issue.path?.map(placeOf).join('.') ?? '', 120);
   const last = issue.path?.at(-1);
   const keys = issue.message.replace('an object with the keys ', '');
-  if (issue.expected === 'never' && Array.isArray(last?.input) && issue.type === 'strict_object') {
-    return `"${place.replace(/\.\d+$/, '')}" is a list. Make it ${issue.message}.`;
-  }
+  if (issue.type === 'never') return `"${place}" is a list. Make it ${issue.message}.`;
   if (issue.expected === 'never') return `unknown key "${place}". Remove it, or use one of: ${keys}.`;
   if (last?.origin === 'key') return `"${place}" is missing. Add it.`;
   const found = oneLine(JSON.stringify(last ? last.value : issue.input) ?? 'nothing', 60);

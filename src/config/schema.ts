@@ -33,6 +33,7 @@ const Path = v.pipe(
   v.check((path) => !/^$|^\.$|^[/~]|^\w:|(^|\/)(\.\.|\.git|\.org)(\/|$)/.test(path), PATH_FORM),
 );
 
+const PRICES_FORM = 'an object from model name to price';
 const RATE_FORM = 'dollars per million tokens';
 const Rate = v.pipe(v.number(RATE_FORM), v.minValue(0, RATE_FORM));
 const Rates = v.strictTuple([Rate, Rate, Rate, Rate, Rate]);
@@ -74,7 +75,12 @@ export function list<S extends v.GenericSchema>(item: S) {
 /** An object whose message names its keys, for when it is given another. */
 export function section<Entries extends v.ObjectEntries>(entries: Entries) {
   const form = `an object with the keys ${Object.keys(entries).join(', ')}`;
-  return v.strictObject(entries, form);
+  return notList(v.strictObject(entries, form), form);
+}
+
+/** Valibot takes a list for an object, and so an empty one for all the defaults. */
+function notList<S extends v.GenericSchema>(schema: S, form: string) {
+  return v.lazy((input) => (Array.isArray(input) ? v.never(form) : schema));
 }
 
 function key<S extends v.GenericSchema, const D extends v.Default<S, undefined>>(
@@ -184,7 +190,7 @@ export const Config = section({
     'A command or a webhook address that is told of each new need and of the end.',
   ),
   prices: key(
-    v.record(v.string(), Price, 'an object from model name to price'),
+    notList(v.record(v.string(), Price, PRICES_FORM), PRICES_FORM),
     {},
     'Prices by model, in dollars per million tokens.',
   ),

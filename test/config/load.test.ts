@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parseJson } from '../../src/config/json-file.ts';
 import { loadConfig } from '../../src/config/load.ts';
+import { PlanFile } from '../../src/config/plan-file.ts';
 import { scratchFolder } from '../support/ground.ts';
 
 const DEFAULTS = {
@@ -61,6 +63,20 @@ test.each([
   ['{\n  // cheap\n  "budget": 5\n}', /not valid JSON on line 2.*no comments/],
 ])('%s is refused with its place and its fix', (text, message) => {
   expect(() => load(text)).toThrow(message);
+});
+
+test.each(['models', 'limits', 'ladder', 'permissions', 'workspace', 'verify', 'review', 'github', 'prices'])(
+  'an empty list for "%s" is refused, and not taken for the defaults',
+  (key) => {
+    expect(() => load(`{"${key}": []}`)).toThrow(`"${key}" is a list. Make it an object`);
+  },
+);
+
+test('a list in place of a task of a plan is refused', () => {
+  const plan = JSON.stringify({ id: 'shop', version: 1, budget: 5, tasks: [{ id: 'api', goal: 'Go' }, []] });
+  expect(() => parseJson(plan, PlanFile, 'plan.json')).toThrow(
+    '"tasks.1" is a list. Make it an object with the keys id',
+  );
 });
 
 test.each(['utf16le', 'latin1'] as const)('a file in %s is refused, and never misread', (encoding) => {
