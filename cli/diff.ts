@@ -1,6 +1,6 @@
 import { findObjective } from '../src/chart/tree.ts';
 import { objectiveNamed, openCaller, seatNamed } from '../src/commands/caller.ts';
-import { memberSpan, patchOf, resultSpan, sizeOf } from '../src/commands/changes.ts';
+import { memberSpan, patchBytesOf, patchOf, resultSpan, sizeOf } from '../src/commands/changes.ts';
 import { type Line, type Tone, toned } from '../src/views/screen.ts';
 import { defineCommand, switchOption, valueOption } from './support/command.ts';
 import { isTerminal, write } from './support/terminal.ts';
@@ -30,19 +30,21 @@ export const diff = defineCommand({
     const span = isWhole
       ? await resultSpan(root, objectiveNamed(caller, name ?? flags.objective))
       : await memberSpan(root, seatNamed(caller, name));
-    const patch = await patchOf(root, span, flags.stat);
-    if (flags.json) return { text: '', json: { ...span, ...(await sizeOf(root, span)), patch } };
-    if (!patch) console.error('No changes yet.');
-    if (isTerminal) {
+    if (flags.json) {
       return {
-        text: patch
-          .split('\n')
-          .map((line): Line => [toned(TONES.find(([start]) => start.test(line))?.[1] ?? 'plain', line)]),
-        json: null,
+        text: '',
+        json: { ...span, ...(await sizeOf(root, span)), patch: await patchOf(root, span, flags.stat) },
       };
     }
+    const patch = await patchBytesOf(root, span, flags.stat);
+    if (patch.length === 0) console.error('No changes yet.');
+    if (isTerminal) return { text: patch.toString().trimEnd().split('\n').map(tonedLine), json: null };
     // A patch for a pipe must stay exact.
-    if (patch) await write(`${patch}\n`);
+    await write(patch);
     return undefined;
   },
 });
+
+function tonedLine(line: string): Line {
+  return [toned(TONES.find(([start]) => start.test(line))?.[1] ?? 'plain', line)];
+}

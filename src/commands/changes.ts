@@ -30,8 +30,19 @@ export async function memberSpan(root: string, seat: Seat): Promise<Span> {
   return { from: to === (await treeOf(root, base)) ? member.workspace.startedFrom : base, to };
 }
 
-export function patchOf(root: string, { from, to }: Span, isStat = false): Promise<string> {
-  return git(root, ['diff-tree', '-r', '-M', ...(isStat ? ['--stat'] : ['--patch', '--binary']), from, to]);
+/** For reading. Bytes that are not UTF-8 are lost. */
+export function patchOf(root: string, span: Span, isStat = false): Promise<string> {
+  return git(root, patchArgs(span, isStat));
+}
+
+/** Exactly what git printed, whatever the files' encoding. */
+export async function patchBytesOf(root: string, span: Span, isStat = false): Promise<Buffer> {
+  const patch = await git(root, patchArgs(span, isStat), { encoding: 'latin1' });
+  return Buffer.from(patch && `${patch}\n`, 'latin1');
+}
+
+function patchArgs({ from, to }: Span, isStat: boolean): string[] {
+  return ['diff-tree', '-r', '-M', ...(isStat ? ['--stat'] : ['--patch', '--binary']), from, to];
 }
 
 export async function sizeOf(root: string, { from, to }: Span): Promise<ChangeSize> {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Outcome, run } from '../process/run.ts';
+import { type Outcome, type RunOptions, run } from '../process/run.ts';
 import { hasCode, Refusal } from '../refusal.ts';
 import { lastLines } from '../text/prose.ts';
 import { FALLBACK_IDENTITY, plainGitEnv } from './git-env.ts';
@@ -15,14 +15,16 @@ export const AS_COMMITTED = ['-c', 'core.autocrlf=input'];
 export interface GitOptions {
   input?: string;
   env?: NodeJS.ProcessEnv;
+  encoding?: RunOptions['encoding'];
 }
 
-export async function tryGit(cwd: string, args: string[], { input, env }: GitOptions = {}): Promise<Outcome> {
+export async function tryGit(cwd: string, args: string[], { input, env, encoding }: GitOptions = {}): Promise<Outcome> {
   try {
     const quiet = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
     return await run('git', [...UNATTENDED, ...LONG_PATHS, ...args], {
       cwd,
       input,
+      encoding,
       env: { ...plainGitEnv(process.env), ...quiet, ...env },
     });
   } catch (cause) {
