@@ -5,9 +5,12 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { onTestFinished, vi } from 'vitest';
+import { posixShell } from '../../src/process/shell.ts';
+
+const shell = posixShell();
 
 export function scratchFolder(): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'org-test-')));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'org-test-')));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
@@ -16,7 +19,7 @@ export type Files = Record<string, string | Uint8Array>;
 
 /** A checkout to act on. A file ending in `.sh` is executable. */
 export function checkoutAt(path: string) {
-  const sh = (command: string) => execFileSync('sh', ['-ec', command], { cwd: path, stdio: 'pipe' }).toString().trim();
+  const sh = (command: string) => execFileSync(shell, ['-ec', command], { cwd: path, stdio: 'pipe' }).toString().trim();
   const write = (files: Files) => {
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(join(path, name)), { recursive: true });

@@ -2,13 +2,17 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { isWindows } from './platform.ts';
 
 // What build.mjs fills in for the bundles.
 Object.assign(globalThis, { VERSION: '0.0.0-test', BUILD_ID: 'test' });
 
 // Nothing that a test starts, git and Chromium included, can inherit the developer's home or credentials.
 const KEPT = /^(PATH|TMPDIR|LANG|CI|NO_COLOR|NODE_ENV|MODE|SEED|SCREENSHOTS|VITEST.*)$/;
-for (const name of Object.keys(process.env)) if (!KEPT.test(name)) delete process.env[name];
+const KEPT_ON_WINDOWS = /^(Path|PATHEXT|SystemRoot|SystemDrive|windir|ComSpec|TEMP|TMP)$/i;
+for (const name of Object.keys(process.env)) {
+  if (!KEPT.test(name) && !(isWindows && KEPT_ON_WINDOWS.test(name))) delete process.env[name];
+}
 const home = mkdtempSync(join(tmpdir(), 'org-home-'));
-process.env.HOME = home;
+Object.assign(process.env, { HOME: home, USERPROFILE: home });
 afterAll(() => rmSync(home, { recursive: true, force: true }));
