@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { checkpointFile } from '../../src/journal/checkpoint.ts';
 import { scratchFolder } from '../support/ground.ts';
+import { PRIVATE_MODE } from '../support/platform.ts';
 import { noteLine, openNotes } from './notes.ts';
 
 const notes = (word: string, count = 300) =>
@@ -29,7 +30,7 @@ test('reading goes on from the checkpoint, which remembers ids and damage', () =
 
   expect([...journal.entries()].map(({ event }) => event.text)).toEqual(['the tail']);
   expect([journal.state, journal.unreadableLines]).toEqual([openNotes(path).read(), 1]);
-  expect(statSync(checkpoint).mode & 0o777).toBe(0o600);
+  expect(statSync(checkpoint).mode & 0o777).toBe(PRIVATE_MODE);
 });
 
 test.each([

@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../support/ground.ts';
+import { PRIVATE_MODE } from '../support/platform.ts';
 import { noteLine, openNotes } from './notes.ts';
 
 function journalOf(...lines: string[]) {
@@ -57,7 +58,7 @@ test('events of any length and content come back as they went in, from a file th
   const texts = ['line\nbreak\r\u2028\0', '\ud83d', '語'.repeat(1_500_000), 'after'];
   for (const text of texts) journal.request({ type: 'note', text });
   expect(openNotes(journal.path).read()).toEqual(texts);
-  expect(statSync(journal.path).mode & 0o777).toBe(0o600);
+  expect(statSync(journal.path).mode & 0o777).toBe(PRIVATE_MODE);
 });
 
 test('a reader starts again when the file has been cut short', () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createJournal, openHistory, openJournal } from '../../src/journal/open.ts';
 import { scratchRepository } from '../support/ground.ts';
+import { PRIVATE_MODE } from '../support/platform.ts';
 
 const typesIn = (root: string) => [...openHistory(root).entries()].map(({ event }) => event.type);
 
@@ -13,7 +14,7 @@ test('reading makes nothing, and what is made is private and invisible to git', 
 
   createJournal(path);
 
-  expect(statSync(join(path, '.org/journal.jsonl')).mode & 0o777).toBe(0o600);
+  expect(statSync(join(path, '.org/journal.jsonl')).mode & 0o777).toBe(PRIVATE_MODE);
   expect(sh('git status --porcelain')).toBe('');
 });
 

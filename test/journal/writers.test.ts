@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { bundled, scratchFolder } from '../support/ground.ts';
+import { isWindows } from '../support/platform.ts';
 import { noteLine, openNotes } from './notes.ts';
 
 /** Prints each text once the journal has acknowledged it. */
@@ -16,9 +17,10 @@ try {
   console.error(error.code, error.message);
 }`;
 
-async function write(bundle: string, path: string, texts: string[], limit = ':') {
-  const args = ['-c', `${limit}; exec "$@"`, 'sh', process.execPath, '-e', WRITER, bundle, path, ...texts];
-  const { stdout, stderr } = await promisify(execFile)('sh', args);
+async function write(bundle: string, path: string, texts: string[], limit?: string) {
+  const shell = limit ? ['sh', '-c', `${limit}; exec "$@"`, 'sh'] : [];
+  const [program, ...args] = [...shell, process.execPath, '-e', WRITER, bundle, path, ...texts];
+  const { stdout, stderr } = await promisify(execFile)(program, args);
   return { acknowledged: stdout.split('\n').filter(Boolean), stderr };
 }
 
@@ -40,16 +42,20 @@ test('twelve writers lose nothing and share no prize, although a line is cut ins
   expect(journal.unreadableLines).toBe(1);
 });
 
-test('a full disk is a clear error, and costs no event that was acknowledged before or after', async () => {
-  const [bundle, path] = [bundled('test/journal/notes.ts'), join(scratchFolder(), 'journal.jsonl')];
-  const texts = Array.from({ length: 20 }, (_, i) => `${i} ${'я'.repeat(150)}`);
+// Windows has no ulimit -f.
+test.skipIf(isWindows)(
+  'a full disk is a clear error, and costs no event that was acknowledged before or after',
+  async () => {
+    const [bundle, path] = [bundled('test/journal/notes.ts'), join(scratchFolder(), 'journal.jsonl')];
+    const texts = Array.from({ length: 20 }, (_, i) => `${i} ${'я'.repeat(150)}`);
 
-  const { acknowledged, stderr } = await write(bundle, path, texts, 'ulimit -f 4');
+    const { acknowledged, stderr } = await write(bundle, path, texts, 'ulimit -f 4');
 
-  expect(stderr).toMatch(/^journal-unwritable Could not write to .*The disk is full: free some space/);
-  expect(acknowledged.length).toBeGreaterThan(0);
-  const journal = openNotes(path);
-  journal.request({ type: 'note', text: 'room again' });
-  expect(journal.state).toEqual([...acknowledged, 'room again']);
-  expect(journal.unreadableLines).toBe(1);
-});
+    expect(stderr).toMatch(/^journal-unwritable Could not write to .*The disk is full: free some space/);
+    expect(acknowledged.length).toBeGreaterThan(0);
+    const journal = openNotes(path);
+    journal.request({ type: 'note', text: 'room again' });
+    expect(journal.state).toEqual([...acknowledged, 'room again']);
+    expect(journal.unreadableLines).toBe(1);
+  },
+);
