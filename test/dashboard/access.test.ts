@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { isWindows, PRIVATE_MODE } from '../support/platform.ts';
 import { createMachine, launchOrg } from './machine.ts';
 
 test('only its own page, with the token, gets data or gives orders', async () => {
@@ -50,7 +51,7 @@ test('only its own page, with the token, gets data or gives orders', async () =>
 test('the token is private and outlives the server, and a port in use says what to do', async () => {
   const machine = createMachine();
   const first = await machine.serve();
-  expect(statSync(join(machine.home, 'dashboard-token')).mode & 0o777).toBe(0o600);
+  expect(statSync(join(machine.home, 'dashboard-token')).mode & 0o777).toBe(PRIVATE_MODE);
 
   const clash = await launchOrg(machine.env, ['dashboard', '--port', first.port]).exited;
   expect(clash.code).toBe(1);
@@ -58,7 +59,8 @@ test('the token is private and outlives the server, and a port in use says what 
   expect(await launchOrg(machine.env, ['dashboard', '--address', '--port', first.port]).firstLine).toBe(first.address);
   expect((await first.get('overview')).projects).toEqual([]);
 
-  expect((await first.end()).code).toBe(0);
+  // Windows ends a process outright, with no signal to handle.
+  expect((await first.end()).code).toBe(isWindows ? null : 0);
   expect((await machine.serve()).token).toBe(first.token);
 });
 

@@ -1,7 +1,7 @@
 // A scratch ORG_HOME with made-up projects, and the built `org dashboard` serving it.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -10,7 +10,7 @@ import { digest } from '../../src/text/digest.ts';
 import { createStory } from './story.ts';
 
 export function createMachine() {
-  const folder = mkdtempSync(join(tmpdir(), 'org-dashboard-'));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'org-dashboard-')));
   const home = join(folder, 'home');
   mkdirSync(home);
   const env = { HOME: home, ORG_HOME: home, PATH: process.env.PATH, ORG_CLAUDE: join(folder, 'no-claude') };

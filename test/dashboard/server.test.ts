@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { isWindows } from '../support/platform.ts';
 import { createMachine } from './machine.ts';
 
 test('bad orders are refused with a reason, change nothing, and leave the server working', async () => {
@@ -58,7 +59,8 @@ test('a grant tops up the managers above, and a stale tab cannot pay twice', asy
   expect((await get('overview')).projects[0].cards).toEqual([]);
 });
 
-test('a moved project and damaged journals are explained, and the rest is shown', async () => {
+// Windows will not rename a folder in which a file is being watched.
+test.skipIf(isWindows)('a moved project and damaged journals are explained, and the rest is shown', async () => {
   const machine = createMachine();
   const [good, moved, torn, unreadable] = ['good', 'moved', 'torn', 'unreadable'].map((name) => machine.project(name));
   for (const project of [good, moved, torn, unreadable]) project.start('work', 'Work');

@@ -3,10 +3,11 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readIfPresent } from '../../src/journal/cache-file.ts';
 import { isAlive } from '../../src/process/alive.ts';
 import { bundled, scratchFolder } from '../support/ground.ts';
+import { isWindows, PRIVATE_MODE } from '../support/platform.ts';
 
 /** A child that ignores SIGTERM, and is known by the file `pid` once it does. */
 const STUBBORN = `sh -c 'trap "" TERM; echo $$ > pid; while :; do sleep 1; done' & until test -s pid; do sleep 0.1; done`;
@@ -34,23 +35,65 @@ test('the outcome has the last twenty lines of both streams, and the log has the
   expect([passed, outcome]).toEqual([false, 'exited 3']);
   expect(tail.split('\n')).toEqual([...Array.from({ length: 19 }, (_, i) => String(12 + i)), 'oh no']);
   expect(readFileSync(script.log, 'utf8').split('\n')).toHaveLength(32);
-  expect(statSync(script.log).mode & 0o777).toBe(0o600);
+  expect(statSync(script.log).mode & 0o777).toBe(PRIVATE_MODE);
 });
 
-test('a script that hangs and then exits 0 on SIGTERM has failed, and its children are gone', async () => {
-  const { run, childPid, childEnds } = scriptOf(`trap "exit 0" TERM; ${STUBBORN}; wait`);
-  // Time runs out only once the trap is set, however slow the machine.
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-  onTestFinished(() => void vi.useRealTimers());
-  const running = run({ timeoutMs: 600_000 });
-  await childPid();
-  vi.advanceTimersByTime(600_000).useRealTimers();
-  expect(await running).toMatchObject({ passed: false, outcome: 'timed out after 10m' });
-  await childEnds();
+describe.skipIf(isWindows)('with signals and process groups', () => {
+  test('a script that hangs and then exits 0 on SIGTERM has failed, and its children are gone', async () => {
+    const { run, childPid, childEnds } = scriptOf(`trap "exit 0" TERM; ${STUBBORN}; wait`);
+    // Time runs out only once the trap is set, however slow the machine.
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const running = run({ timeoutMs: 600_000 });
+    await childPid();
+    vi.advanceTimersByTime(600_000).useRealTimers();
+    expect(await running).toMatchObject({ passed: false, outcome: 'timed out after 10m' });
+    await childEnds();
+  });
+
+  test('a script that ignores SIGTERM is ended when it is no longer wanted', async () => {
+    const { run, childPid, childEnds } = scriptOf(`trap "" TERM; ${STUBBORN}; wait`);
+    const controller = new AbortController();
+    const running = run({ signal: controller.signal });
+    await childPid();
+    controller.abort();
+    await expect(running).rejects.toThrow(/abort/);
+    await childEnds();
+  });
+
+  test('a script ends when whoever ran it is killed', async () => {
+    const { apart, childPid, childEnds } = scriptOf(`${STUBBORN}; wait`);
+    const runner = spawn(process.execPath, apart);
+    await childPid();
+    runner.kill('SIGKILL');
+    await childEnds();
+  });
+
+  test('a server that is left running is ended, and does not hold up the pass', async () => {
+    const { run, childEnds } = scriptOf(STUBBORN);
+    expect(await run()).toMatchObject({ passed: true });
+    await childEnds();
+  });
+
+  test('a server that has left the process group does not hold up the pass', async () => {
+    const daemon = `const child = child_process.spawn("sleep", ["600"], { detached: true, stdio: "inherit" });
+    fs.writeFileSync("pid", String(child.pid)); child.unref()`;
+    const { run, childPid } = scriptOf(`"${process.execPath}" -e '${daemon}'`);
+    const { passed } = await run();
+    const pid = await childPid();
+    onTestFinished(() => void process.kill(pid, 'SIGKILL'));
+    expect(passed).toBe(true);
+  });
+
+  test('a script that kills its own process group has failed', async () => {
+    expect(await scriptOf('kill -9 0').run()).toMatchObject({ passed: false, outcome: 'exited 137' });
+  });
 });
 
-test('a script that ignores SIGTERM is ended when it is no longer wanted', async () => {
-  const { run, childPid, childEnds } = scriptOf(`trap "" TERM; ${STUBBORN}; wait`);
+test('a program that is no longer wanted is ended', async () => {
+  const { run, childPid, childEnds } = scriptOf(
+    `node -e 'fs.writeFileSync("pid", String(process.pid)); setTimeout(() => {}, 60000)'`,
+  );
   const controller = new AbortController();
   const running = run({ signal: controller.signal });
   await childPid();
@@ -59,36 +102,8 @@ test('a script that ignores SIGTERM is ended when it is no longer wanted', async
   await childEnds();
 });
 
-test('a script ends when whoever ran it is killed', async () => {
-  const { apart, childPid, childEnds } = scriptOf(`${STUBBORN}; wait`);
-  const runner = spawn(process.execPath, apart);
-  await childPid();
-  runner.kill('SIGKILL');
-  await childEnds();
-});
-
-test('a server that is left running is ended, and does not hold up the pass', async () => {
-  const { run, childEnds } = scriptOf(STUBBORN);
-  expect(await run()).toMatchObject({ passed: true });
-  await childEnds();
-});
-
-test('a server that has left the process group does not hold up the pass', async () => {
-  const daemon = `const child = child_process.spawn("sleep", ["600"], { detached: true, stdio: "inherit" });
-    fs.writeFileSync("pid", String(child.pid)); child.unref()`;
-  const { run, childPid } = scriptOf(`"${process.execPath}" -e '${daemon}'`);
-  const { passed } = await run();
-  const pid = await childPid();
-  onTestFinished(() => void process.kill(pid, 'SIGKILL'));
-  expect(passed).toBe(true);
-});
-
 test('a script that reads standard input gets its end at once', async () => {
   expect(await scriptOf('cat; read answer || echo nothing').run()).toMatchObject({ passed: true, tail: 'nothing' });
-});
-
-test('a script that kills its own process group has failed', async () => {
-  expect(await scriptOf('kill -9 0').run()).toMatchObject({ passed: false, outcome: 'exited 137' });
 });
 
 test('100 MB of output is kept whole, and its tail is short', async () => {
@@ -110,7 +125,8 @@ test('binary bytes and escape sequences do not reach the tail', async () => {
   expect(tail).toBe('\ufffdred');
 });
 
-test('a disk that fills under the log loses neither the verdict nor the tail', async () => {
+// Windows has no ulimit -f.
+test.skipIf(isWindows)('a disk that fills under the log loses neither the verdict nor the tail', async () => {
   const { apart, script } = scriptOf('seq 100000; sleep 1; echo the end');
   const { stdout } = await promisify(execFile)('sh', [
     '-c',

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gateFault, gateScriptOf } from '../../src/proof/gate.ts';
 import { bundled, type Files, scratchRepository } from '../support/ground.ts';
+import { isWindows } from '../support/platform.ts';
 
 const load = (source: string) => createRequire(import.meta.url)(bundled(source));
 const script = (body: string) => ({ 'verify.sh': `#!/bin/sh\n${body}\n` });
@@ -37,7 +38,7 @@ test.each([
 
 test.each([
   ['rm verify.sh', /is missing/],
-  ['chmod -x verify.sh', /is not executable.*chmod \+x verify\.sh/],
+  ...(isWindows ? [] : [['chmod -x verify.sh', /is not executable.*chmod \+x verify\.sh/]]),
   ["printf '#!/bin/sh\\r\\ntrue\\r\\n' > verify.sh", /Windows \(CRLF\) line endings/],
   ["printf '\\357\\273\\277#!/bin/sh\\n' > verify.sh", /byte-order mark/],
 ])('after `%s` the fault is named', (change, fault) => {

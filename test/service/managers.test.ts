@@ -1,3 +1,4 @@
+import { normalize } from 'node:path';
 import { expect, test } from 'vitest';
 import { launchd } from '../../src/service/launchd.ts';
 import { systemd } from '../../src/service/systemd.ts';
@@ -27,7 +28,7 @@ test('a launchd agent runs at login and every five minutes, and leaves its child
   const [{ path, text }] = manager.files(job);
   expect(text).toContain('<string>/R&amp;D &lt;100%&gt; $HOME/org.js</string>');
   expect(text).toMatch(/RunAtLoad<\/key><true\/>.*StartInterval<\/key><integer>300<.*AbandonProcessGroup<\/key><true/s);
-  expect(path).toBe('/Users/ann/Library/LaunchAgents/local.org-revive.plist');
+  expect(path).toBe(normalize('/Users/ann/Library/LaunchAgents/local.org-revive.plist'));
   expect(manager.register(job.name)).toEqual([['launchctl', 'bootstrap', 'gui/501', path]]);
 });
 

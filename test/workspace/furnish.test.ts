@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { snapshotTree } from '../../src/workspace/snapshot.ts';
 import { bundled, checkoutAt, scratchRepository } from '../support/ground.ts';
+import { isWindows } from '../support/platform.ts';
 
 function deskFor(setup: string | null, copy: string[] = []) {
   const { furnish, resetCheckout } = createRequire(import.meta.url)(bundled('src/workspace/furnish.ts'));
@@ -22,7 +23,8 @@ function deskFor(setup: string | null, copy: string[] = []) {
   };
 }
 
-test("what setup leaves is nobody's work, ignored or not", async () => {
+// Windows allows no * in a name.
+test.skipIf(isWindows)("what setup leaves is nobody's work, ignored or not", async () => {
   const { furnish, write, work } = deskFor('mkdir node_modules; touch node_modules/a "odd [1]*.txt"');
   await furnish();
   write({ 'node_modules/.cache/later': '', 'odd 1.txt': '' });
@@ -37,7 +39,8 @@ test('work in a folder that setup or a copied file made is still work', async ()
   expect((await work()).split('\n')).toEqual(['.gitignore', 'config/app.json', 'data/schema.sql', 'empty/mine']);
 });
 
-test('what an interrupted setup leaves is not work either', async () => {
+// On Windows the sleep can outlive its shell, and then holds the folder.
+test.skipIf(isWindows)('what an interrupted setup leaves is not work either', async () => {
   const { path, furnish, work } = deskFor('touch half; sleep 600');
   const controller = new AbortController();
   const furnishing = furnish(controller.signal);

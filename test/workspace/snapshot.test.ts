@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hasChangesSince, saveWork, snapshotTree } from '../../src/workspace/snapshot.ts';
 import { checkoutAt, scratchRepository } from '../support/ground.ts';
+import { isWindows } from '../support/platform.ts';
 
 /** A worktree on the branch `work`, with a commit that conflicts with the one on `main`. */
 function diverged() {
@@ -17,7 +18,8 @@ function diverged() {
 
 const SETTLED = 'On branch work\nnothing to commit, working tree clean';
 
-test('a snapshot is what git add -A would give, and leaves the index alone', async () => {
+// Windows has no run bit, and allows neither such names nor, as a rule, links.
+test.skipIf(isWindows)('a snapshot is what git add -A would give, and leaves the index alone', async () => {
   const { path, sh, write } = scratchRepository({ 'a.txt': 'a', gone: '', 'was-file': '', '.gitignore': '*.log' });
   sh('rm gone was-file; chmod +x a.txt; ln -s /nowhere link');
   write({ 'was-file/in': '', '-n "я"\n*.txt': 'odd', 'noise.log': '', 'staged.txt': 'first' });

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { detectSetup, detectStacks } from '../../src/workspace/stack.ts';
+import { isWindows } from '../support/platform.ts';
 
 function project(files: Record<string, string>) {
   const folder = mkdtempSync(join(tmpdir(), 'org-stack-'));
@@ -18,7 +19,7 @@ test.each([
   ['Node', 'pnpm test', null, { 'package.json': `\ufeff${scripts({ test: 'jest' })}`, 'pnpm-lock.yaml': '' }],
   ['Node', null, null, { 'package.json': scripts({ test: 'echo "Error: no test specified" && exit 1' }) }],
   ['Node', null, 'node_modules/.bin/tsc --noEmit', { 'package.json': 'not JSON', 'tsconfig.json': '{}' }],
-  ['Python', 'python3 -m pytest -q', null, { 'requirements.txt': '' }],
+  ['Python', `${isWindows ? 'python' : 'python3'} -m pytest -q`, null, { 'requirements.txt': '' }],
   [
     'Python',
     'uv run python -m pytest -q',

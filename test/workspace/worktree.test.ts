@@ -4,11 +4,12 @@ import { mergeCommits, mergeInto, unresolvedFiles } from '../../src/workspace/me
 import { findRepository } from '../../src/workspace/repository.ts';
 import { checkoutOf, ensureWorktree, removeWorktree } from '../../src/workspace/worktree.ts';
 import { scratchRepository } from '../support/ground.ts';
+import { isWindows } from '../support/platform.ts';
 
 test('worktrees are made side by side, kept as they are, and made again when deleted', async () => {
   const { path, folder, base, sh } = scratchRepository();
   const ensure = (name: string) => ensureWorktree(path, join(folder, name), base);
-  await Promise.all(['one', 'two', 'it\'s "три"'].map(ensure));
+  await Promise.all(['one', 'two', isWindows ? "it's три" : 'it\'s "три"'].map(ensure));
   sh('echo mine > ../one/a.txt; rm -r ../two');
 
   await Promise.all(['one', 'two'].map(ensure));
