@@ -15,10 +15,11 @@ export default defineConfig({
         test: {
           name: 'quick',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{live,browser,bench,soak,providers}/**'],
+          exclude: ['test/{simulation,live,browser,bench,soak,providers}/**'],
           testTimeout: 60_000,
         },
       },
+      { extends: true, test: { name: 'simulation', include: ['test/simulation/*.test.ts'], testTimeout: 60_000 } },
       { extends: true, test: { name: 'live', include: ['test/live/**/*.test.ts'], testTimeout: 240_000, retry } },
       { extends: true, test: { name: 'browser', include: ['test/browser/**/*.test.ts'], testTimeout: 300_000, retry } },
       {

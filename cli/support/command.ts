@@ -71,7 +71,7 @@ export function defineCommand<O extends Record<string, Options>>(spec: Spec<O>):
 
   function parsePlain(args: string[]): Call | undefined {
     const switches = args.filter((arg) => arg.startsWith('-')).map((arg) => /^--(.+)/.exec(arg)?.[1] ?? '');
-    const isSwitch = (key: string) => key === 'json' || spec.options[key]?.type === 'boolean';
+    const isSwitch = (key: string) => key === 'json' || isBareSwitch(spec.options[key]);
     // yargs takes these words as the value of a switch before them.
     if (!switches.every(isSwitch) || args.includes('true') || args.includes('false')) return undefined;
     const given = Object.fromEntries(switches.map((key) => [key, true]));
@@ -95,6 +95,11 @@ export function defineCommand<O extends Record<string, Options>>(spec: Spec<O>):
     process.exitCode = reply.code ?? EXIT.ok;
   }
   return { name, register, parsePlain };
+}
+
+/** One with a rule, such as `conflicts`, is left to yargs. */
+function isBareSwitch({ type, describe, ...rules }: Options = {}): boolean {
+  return type === 'boolean' && Object.keys(rules).length === 0;
 }
 
 function checkCount(usage: string, slots: string[], words: string[]): void {
