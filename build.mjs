@@ -1,7 +1,7 @@
 // Bundles the command, the supervisor, the hooks and the dashboard's page into dist/, which then needs nothing but Node.
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { build } from 'esbuild';
 
 process.chdir(import.meta.dirname);
@@ -15,6 +15,21 @@ const inputs = ['package.json', 'build.mjs', ...['cli', 'src', 'hooks', 'roles']
 const buildId = inputs.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256')).digest('hex');
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const common = { bundle: true, logLevel: 'warning', metafile: true };
+/** yargs needs string-width only to lay out help, and setting that up is most of what loading yargs costs. */
+const lazyWidth = {
+  name: 'lazy-string-width',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^string-width$/ }, ({ namespace, resolveDir }) =>
+      namespace === 'file' && resolveDir.includes('node_modules')
+        ? { namespace: 'lazy', path: relative('.', resolveDir) }
+        : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: "export default (...args) => require('string-width').default(...args);",
+      resolveDir: path,
+    }));
+  },
+};
 // CommonJS starts fastest.
 const forNode = {
   ...common,
@@ -22,6 +37,7 @@ const forNode = {
   target: 'node20',
   format: 'cjs',
   supported: { 'dynamic-import': false },
+  plugins: [lazyWidth],
   minifyWhitespace: true,
   minifySyntax: true,
   define: {
@@ -78,7 +94,8 @@ chmodSync('dist/org.js', 0o755);
 
 /** The licence of each package that has code in the bundles. */
 function licencesOf(paths) {
-  const folders = new Set(paths.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const bundled = paths.filter((path) => path.startsWith('node_modules/'));
+  const folders = new Set(bundled.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)[0]));
   const licences = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
     const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));

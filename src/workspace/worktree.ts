@@ -5,11 +5,14 @@ import lockfile from 'proper-lockfile';
 import { AS_COMMITTED, git, gitList, resolveCommit, tryGit } from './git.ts';
 
 let queue: Promise<unknown> = Promise.resolve();
+const commonDirs = new Map<string, string>();
 
 /** The queue orders this process's own calls, so that only other processes ever wait on the lock. */
 function administer<T>(root: string, work: () => Promise<T>): Promise<T> {
   const result = queue.then(async () => {
-    const commonDir = await git(root, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
+    const commonDir =
+      commonDirs.get(root) ?? (await git(root, ['rev-parse', '--path-format=absolute', '--git-common-dir']));
+    commonDirs.set(root, commonDir);
     const release = await lockfile.lock(commonDir, {
       lockfilePath: join(commonDir, 'org-worktrees.lock'),
       stale: 5000,
@@ -50,10 +53,10 @@ async function isCheckedOut(path: string): Promise<boolean> {
 /** Puts a worktree on its own branch without touching its files. A branch that is new starts where the worktree is. */
 export async function attachBranch(path: string, branch: string): Promise<void> {
   const ref = `refs/heads/${branch}`;
-  if (!(await resolveCommit(path, ref))) await git(path, ['update-ref', ref, 'HEAD']);
-  if ((await resolveCommit(path, ref)) === (await resolveCommit(path, 'HEAD'))) {
-    await git(path, ['symbolic-ref', 'HEAD', ref]);
-  }
+  if ((await tryGit(path, ['rev-parse', '--symbolic-full-name', 'HEAD', '--'])).stdout.startsWith(`${ref}\n`)) return;
+  const tip = await resolveCommit(path, ref);
+  if (!tip) await git(path, ['update-ref', ref, 'HEAD']);
+  if (!tip || tip === (await resolveCommit(path, 'HEAD'))) await git(path, ['symbolic-ref', 'HEAD', ref]);
 }
 
 /** Whatever is in it is lost, so save it first. Links are removed, never followed. */

@@ -2,11 +2,11 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import { isAlive } from '../../src/process/alive.ts';
 import { writeNights } from '../support/journals.ts';
 import { createWorld, ORG, type World } from '../support/world.ts';
-import { inTurns, peakMiB, printFigures, processorMs } from './measure.ts';
+import { inTurns, median, peakMiB, printFigures, processorMs } from './measure.ts';
 
 const TWELVE = Array.from({ length: 12 }, (_, i) => `staff-${i}`);
 const hook = (command: string, more = {}) => [{ hooks: [{ type: 'command', command, ...more }] }];
@@ -69,26 +69,24 @@ test('a message to an idle member', async () => {
   });
 });
 
-test('twelve one-step Staff', async () => {
-  const config = { limits: { running: 13 } };
-  const files = { 'verify.sh': '#!/bin/sh\n' };
+describe('twelve one-step Staff', () => {
+  const setting = { config: { limits: { running: 13 } }, files: { 'verify.sh': '#!/bin/sh\n' } };
   const step =
     (name: string, then = '') =>
     (me) =>
       me.run(`echo 1 > ${name}.txt${then}`).then(() => me.say('Done.'));
+  const times = { hand: [], org: [] };
 
   // Each starts from a daemon that is running, with one session that has settled.
   async function byHand() {
-    const world = await createWorld({ config, files, cast: (name) => step(name) });
+    const world = await createWorld({ ...setting, cast: (name) => step(name) });
     await launchByHand(world, 'first');
     await world.until('the first has answered', () => world.requests('first')[1]);
     await sleep(3000);
     const from = Date.now();
     await Promise.all(TWELVE.map((name) => launchByHand(world, name)));
     await world.until('all have taken their step', () => TWELVE.every((name) => world.requests(name)[1]));
-    const ms = Math.max(...TWELVE.map((name) => world.requests(name)[1].at)) - from;
-    await world.remove();
-    return ms;
+    times.hand.push(Math.max(...TWELVE.map((name) => world.requests(name)[1].at)) - from);
   }
 
   async function byOrg() {
@@ -100,17 +98,21 @@ test('twelve one-step Staff', async () => {
       await me.say('Waiting.');
     }
     const cast = (name: string) => (name === 'exec' ? exec : step(name, ' && org report done "Written."'));
-    const world = await createWorld({ config, files, cast });
+    const world = await createWorld({ ...setting, cast });
     await world.start('Work', '--budget', '20');
-    await world.until('all have landed', () => world.events('work.landed').length >= 12);
-    const ms = Date.parse(world.events('work.landed')[11].at) - from;
-    if (process.env.SEED) for (const e of world.events()) console.log(Date.parse(e.at) - from, e.type, e.member);
-    await world.remove();
-    return ms;
+    const last = await world.until('all have landed', () => world.events('work.landed')[11]);
+    times.org.push(Date.parse(last.at) - from);
+    expect((await world.git('ls-tree', '--name-only', last.commit)).match(/staff-/g)).toHaveLength(12);
   }
 
-  const { hand, org } = await inTurns(process.env.SEED ? 1 : 3, { hand: byHand, org: byOrg });
-  printFigures('Twelve one-step Staff', { 'by hand, ms': hand, 'from hire to landed, × by hand': org / hand });
+  for (const round of [1, 2, 3]) {
+    test(`by hand, round ${round}`, byHand);
+    test(`by org, round ${round}`, byOrg);
+  }
+  afterAll(() => {
+    const [hand, org] = [median(times.hand), median(times.org)];
+    printFigures('Twelve one-step Staff', { 'by hand, ms': hand, 'from hire to landed, × by hand': org / hand });
+  });
 });
 
 test.each([1000, 100_000, 1_000_000])('the supervisor at %i events', async (events) => {
