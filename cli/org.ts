@@ -12,7 +12,7 @@ void main(shieldText(process.argv.slice(2)));
 async function main(args: string[]): Promise<void> {
   try {
     const plainCall = COMMANDS.find(({ name }) => name === args[0])?.parsePlain(args);
-    const call = plainCall ?? (await (await import('./support/parse.ts')).parse(args, COMMANDS));
+    const call = plainCall ?? (await import('./support/parse.ts')).parse(args, COMMANDS);
     await call?.();
   } catch (error) {
     const refusal = asRefusal(error);

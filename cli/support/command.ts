@@ -1,5 +1,5 @@
 // How a command is declared, and how its answer or its error reaches the terminal.
-import type { ArgumentsCamelCase, Argv, InferredOptionTypes, Options } from 'yargs';
+import type { Argv, Options } from 'yargs';
 import { Refusal, UsageError } from '../../src/refusal.ts';
 import type { Line } from '../../src/views/screen.ts';
 import { print, printJson } from './terminal.ts';
@@ -12,7 +12,10 @@ export interface Reply {
   code?: number;
 }
 
-type Flags<O extends Record<string, Options>> = ArgumentsCamelCase<InferredOptionTypes<O>>;
+function flagsOf<O extends Record<string, Options>>(cli: Argv, options: O) {
+  return cli.options(options).parseSync();
+}
+type Flags<O extends Record<string, Options>> = ReturnType<typeof flagsOf<O>>;
 
 interface Spec<O extends Record<string, Options>> {
   /** `name <required> [optional] <many>...` */
@@ -31,7 +34,10 @@ export type Call = () => Promise<void>;
 
 export interface Command {
   name: string;
-  register: (cli: Argv, onParsed: (call: Call) => void) => void;
+  /** Lists it among the others. */
+  register: (cli: Argv, onChosen: () => void) => void;
+  /** Parses as if it were the only command. yargs lays out a listed command's whole help each time it runs one. */
+  parseWith: (cli: Argv) => Call | undefined;
   /** Words and bare switches need no parser, and loading yargs costs more than most commands do. */
   parsePlain: (args: string[]) => Call | undefined;
 }
@@ -62,12 +68,15 @@ export const asOption = valueOption('For the person: the member to act as');
 
 export function defineCommand<O extends Record<string, Options>>(spec: Spec<O>): Command {
   const [name = '', ...slots] = spec.usage.split(' ');
-  const describe = (cli: Argv): void => {
-    cli.usage(`org ${spec.usage}\n\n${spec.summary}`).options(spec.options);
-    cli.epilogue(`Examples:\n${spec.examples.join('\n')}`);
-  };
-  const register: Command['register'] = (cli, onParsed) =>
-    cli.command<InferredOptionTypes<O>>(name, spec.summary, describe, (flags) => onParsed(() => handle(flags)));
+  const describe = (cli: Argv) =>
+    cli.usage(`org ${spec.usage}\n\n${spec.summary}`).epilogue(`Examples:\n${spec.examples.join('\n')}`);
+  const register: Command['register'] = (cli, onChosen) =>
+    cli.command(name, spec.summary, (own) => void describe(own).options(spec.options), onChosen);
+
+  function parseWith(cli: Argv): Call | undefined {
+    const flags = flagsOf(describe(cli), spec.options);
+    return flags.help || flags.version ? undefined : () => handle(flags);
+  }
 
   function parsePlain(args: string[]): Call | undefined {
     const switches = args.filter((arg) => arg.startsWith('-')).map((arg) => /^--(.+)/.exec(arg)?.[1] ?? '');
@@ -94,7 +103,7 @@ export function defineCommand<O extends Record<string, Options>>(spec: Spec<O>):
     else await print(reply.text);
     process.exitCode = reply.code ?? EXIT.ok;
   }
-  return { name, register, parsePlain };
+  return { name, register, parseWith, parsePlain };
 }
 
 /** One with a rule, such as `conflicts`, is left to yargs. */

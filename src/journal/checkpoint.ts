@@ -1,6 +1,6 @@
 // The fold, cached, so that reading costs the same however long the journal grows.
 import { statSync } from 'node:fs';
-import { digestBytes } from '../text/digest.ts';
+import { digest } from '../text/digest.ts';
 import { readRange } from './file-log.ts';
 import { readSealed, sealed, writeSealed } from './sealed-file.ts';
 
@@ -36,5 +36,5 @@ function sourceOf(journal: string, offset: number): string {
   const inode = statSync(journal, { throwIfNoEntry: false })?.ino;
   const length = Math.min(SAMPLE_BYTES, offset);
   const ends = Buffer.concat([readRange(journal, 0, length), readRange(journal, offset - length, length)]);
-  return `${BUILD_ID} ${inode} ${digestBytes(ends)}`;
+  return `${BUILD_ID} ${inode} ${digest(ends)}`;
 }

@@ -1,9 +1,7 @@
 // A cached value that proves itself. Checking its seal costs far less than validating every field.
 import { existsSync, readFileSync } from 'node:fs';
-import { digestBytes } from '../text/digest.ts';
+import { DIGEST_LENGTH, digest } from '../text/digest.ts';
 import { ifUsable, writeCache } from './cache-file.ts';
-
-const SEAL_LENGTH = digestBytes(new Uint8Array()).length;
 
 export interface Sealed {
   /** It differs for different values. */
@@ -13,7 +11,7 @@ export interface Sealed {
 
 export function sealed(value: unknown): Sealed {
   const body = Buffer.from(JSON.stringify(value));
-  return { seal: digestBytes(body), body };
+  return { seal: digest(body), body };
 }
 
 export function writeSealed(path: string, { seal, body }: Sealed): void {
@@ -25,6 +23,6 @@ export function readSealed<T>(path: string): T | undefined {
   // Making the error for a missing file would cost a hook more than asking does.
   const bytes = existsSync(path) && ifUsable(() => readFileSync(path));
   if (!bytes) return undefined;
-  const body = bytes.subarray(SEAL_LENGTH);
-  return bytes.toString('latin1', 0, SEAL_LENGTH) === digestBytes(body) ? JSON.parse(body.toString()) : undefined;
+  const body = bytes.subarray(DIGEST_LENGTH);
+  return bytes.toString('latin1', 0, DIGEST_LENGTH) === digest(body) ? JSON.parse(body.toString()) : undefined;
 }
