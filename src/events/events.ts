@@ -187,22 +187,28 @@ const MEMBER_EVENTS = [
   memberEvent('work.accepted', { attempt }),
 ];
 
-export type ChartEvent = v.InferOutput<(typeof CHART_EVENTS)[number]>;
-export type ObjectiveEvent = v.InferOutput<(typeof OBJECTIVE_EVENTS)[number]>;
-export type MemberEvent = v.InferOutput<(typeof MEMBER_EVENTS)[number]>;
+type EventsOf<List extends { build: () => v.GenericSchema }[]> = v.InferOutput<ReturnType<List[number]['build']>>;
+export type ChartEvent = EventsOf<typeof CHART_EVENTS>;
+export type ObjectiveEvent = EventsOf<typeof OBJECTIVE_EVENTS>;
+export type MemberEvent = EventsOf<typeof MEMBER_EVENTS>;
 export type OrgEvent = ChartEvent | ObjectiveEvent | MemberEvent;
 export type EventOf<Type extends OrgEvent['type']> = Extract<OrgEvent, { type: Type }>;
 export type Draft = Unstamped<OrgEvent>;
 
-const SCHEMAS = new Map<unknown, v.GenericSchema<unknown, OrgEvent>>(
-  [...CHART_EVENTS, ...OBJECTIVE_EVENTS, ...MEMBER_EVENTS].map((schema) => [schema.entries.type.literal, schema]),
-);
+const DEFINITIONS = [...CHART_EVENTS, ...OBJECTIVE_EVENTS, ...MEMBER_EVENTS];
+const schemas = new Map<unknown, v.GenericSchema<unknown, OrgEvent>>();
 
-export const EVENT_TYPES = [...SCHEMAS.keys()];
+export const EVENT_TYPES = DEFINITIONS.map(({ type }) => type);
 
 /** The event in a parsed journal line, or undefined if it is not one of ours. */
 export function parseEvent(line: object): OrgEvent | undefined {
-  const schema = 'type' in line ? SCHEMAS.get(line.type) : undefined;
+  const schema = 'type' in line ? (schemas.get(line.type) ?? buildSchema(line.type)) : undefined;
   const result = schema && v.safeParse(schema, line);
   return result?.success ? result.output : undefined;
+}
+
+function buildSchema(type: unknown): v.GenericSchema<unknown, OrgEvent> | undefined {
+  const schema = DEFINITIONS.find((definition) => definition.type === type)?.build();
+  if (schema) schemas.set(type, schema);
+  return schema;
 }

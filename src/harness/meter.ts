@@ -19,8 +19,8 @@ const MARKS_KEPT = 200;
 /** The file's name changes whenever this shape does. */
 interface Tally {
   offsets: Record<string, number>;
-  /** For each reply, the output tokens and dollars that have been counted. */
-  counted: Record<string, [number, number]>;
+  /** What has been counted of each reply. An object with so many keys would be slow to parse. */
+  counted: [id: string, outputTokens: number, usd: number][];
   marks: string[];
   sideCallModels: Record<string, string>;
   rows: SpendRow[];
@@ -34,7 +34,7 @@ export async function meter(root: string, seat: Seat, mark?: string): Promise<Fa
   const folder = memberFolder(root, seat);
   const path = join(folder, 'meter-1');
   const cached = readSealed<Tally>(path);
-  const tally = cached ?? { offsets: {}, counted: {}, marks: [], sideCallModels: {}, rows: [] };
+  const tally = cached ?? { offsets: {}, counted: [], marks: [], sideCallModels: {}, rows: [] };
   const before = JSON.stringify(tally.offsets);
   await until(
     () => {
@@ -77,15 +77,15 @@ function countTranscript(tally: Tally, transcript: string, seat: Seat): void {
 function countReply(tally: Tally, { id, model, kind, usage, marks }: Reply, { objective }: Seat): void {
   tally.marks.push(...marks);
   const { tokens } = usage;
-  const earlier = Object.hasOwn(tally.counted, id) ? tally.counted[id] : undefined;
-  const [countedOutput, countedUsd] = earlier ?? [0, 0];
+  const earlier = tally.counted.findLast((counted) => counted[0] === id);
+  const [, countedOutput, countedUsd] = earlier ?? [id, 0, 0];
   if (earlier && tokens.output <= countedOutput) return;
 
   const { usd, priced } = priceRequest(model, usage, objective.policy.prices);
   const row = rowFor(tally, { model, kind, priced });
   row.usd += Math.max(0, usd - countedUsd);
   row.tokens.output += tokens.output - countedOutput;
-  tally.counted[id] = [tokens.output, Math.max(usd, countedUsd)];
+  tally.counted.push([id, tokens.output, Math.max(usd, countedUsd)]);
   if (earlier) return;
   row.tokens.input += tokens.input;
   row.tokens.cacheRead += tokens.cacheRead;

@@ -1,11 +1,11 @@
 // Where things are kept.
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Objective, Seat } from '../chart/chart.ts';
 import { digest } from '../text/digest.ts';
 
 export function orgHome(): string {
-  return resolve(process.env.ORG_HOME || join(homedir(), '.org'));
+  // A hook is always told, and so never has to load node:os.
+  return resolve(process.env.ORG_HOME || join(process.getBuiltinModule('node:os').homedir(), '.org'));
 }
 
 export function orgFolder(root: string): string {

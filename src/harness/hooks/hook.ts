@@ -51,8 +51,11 @@ export async function runHook<Payload extends { session_id: string }>(handler: H
       answer(handler.refuse?.('org: this session does not belong to a member any more. See `org status`.'));
       return;
     }
-    answer(await handler.handle(hook, payload));
+    const reply = await handler.handle(hook, payload);
+    answer(reply);
     reviveSupervisor(hook.root, hook.journal.state);
+    // With no output to wait for, it need not wait for Node to tidy up either.
+    if (!reply) process.exit();
   } catch (error) {
     console.error(error);
     const refusal = handler.refuse?.(`org: stopped, because spend cannot be recorded. ${error}`);
