@@ -1,12 +1,13 @@
 // What a whole process costs as the journal grows, beside a Node that does nothing.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { appendFileSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { scratchRepository } from '../support/ground.ts';
 import { workUnderWay, writeNights } from '../support/journals.ts';
 import { append } from '../support/transcripts.ts';
-import { inTurns, printFigures, timed } from './measure.ts';
+import { inTurns, peakMiB, printFigures, timed } from './measure.ts';
 
 const SIZES = [1000, 100_000, 1_000_000];
 const EARLIER_REPLIES = 300;
@@ -54,8 +55,17 @@ function repositoryWith(events: number) {
       const input = reply();
       return timed(() => node([resolve('dist/after-tools.cjs')], { env: asMember, input }));
     },
-    checkpointKb() {
-      const names = readdirSync(join(root, '.org')).filter((name) => name.startsWith('checkpoint'));
+    async log() {
+      const child = spawn(process.execPath, [resolve('dist/org.js'), 'log', '--json'], { cwd: root, env });
+      let [lines, peak] = [0, 0];
+      for await (const _ of createInterface(child.stdout)) {
+        // The pipe holds it back, so it is still alive.
+        if (++lines === events - 10_000) peak = peakMiB(child.pid);
+      }
+      return { lines, peak };
+    },
+    checkpointKb(pattern: RegExp) {
+      const names = readdirSync(join(root, '.org')).filter((name) => pattern.test(name));
       return names.reduce((sum, name) => sum + statSync(join(root, '.org', name)).size, 0) / 1000;
     },
   };
@@ -79,11 +89,15 @@ test('the hook and org status', async () => {
       medians[`${what} at 1000000 events`] / medians[`${what} at 1000 events`];
   }
   for (const { events, org, checkpointKb } of repositories) {
-    figures[`checkpoint at ${events} events, kB`] = checkpointKb();
+    figures[`checkpoint at ${events} events, kB`] = checkpointKb(/^checkpoint-\w+$/);
+    figures[`its shelves at ${events} events, kB`] = checkpointKb(/shelf/);
     // Every run of the hook did its whole job.
     const { objectives, journal } = JSON.parse(org('status', '--json'));
     const { spentUsd } = objectives[0].members.find(({ name }) => name === 'staff-0');
     expect([journal.unreadableLines, spentUsd > 3]).toEqual([0, true]);
   }
+  const { lines, peak } = await repositories[2].log();
+  expect(lines).toBeGreaterThan(1_000_000);
+  figures['org log of a million events, peak MiB'] = peak;
   printFigures('Whole processes', figures);
 });
