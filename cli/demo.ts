@@ -4,8 +4,8 @@ import type { Sandbox } from '../src/demo/sandbox.ts';
 import { runtimeFile } from '../src/process/runtime.ts';
 import { toned } from '../src/views/screen.ts';
 import { defineCommand, EXIT, switchOption } from './support/command.ts';
+import { untilClearedUp } from './support/interruption.ts';
 import { print } from './support/terminal.ts';
-import { abortOn } from './support/watch.ts';
 
 const INTRO = `The model in this demo is scripted, so it needs no account and its key and its dollars are made up.
 The rest is real: the claude binary, its hooks, git and org, in a throw-away repository and home.
@@ -21,16 +21,15 @@ export const demo = defineCommand({
   examples: ['org demo', 'org demo --dashboard'],
   options: { dashboard: switchOption('Show it in a browser, with a question for you to answer') },
   async run(_, { json, dashboard }) {
-    const [{ onStage }, { askingCast, demoCast }, { OBJECTIVE }] = await Promise.all([
+    const [{ onStage }, { askingCast, demoCast }, { FILES, OBJECTIVE }] = await Promise.all([
       import('../src/demo/stage.ts'),
       import('../src/demo/cast.ts'),
       import('../src/demo/project.ts'),
     ]);
-    const signal = abortOn('SIGINT', 'SIGTERM', 'SIGHUP');
     // With a dashboard, the first line is its address.
     if (json || dashboard) console.error(INTRO);
     else await print([[toned('strong', INTRO)], [], [`$ org start "${OBJECTIVE}"`]]);
-    const isDone = await onStage(dashboard ? askingCast : demoCast, async (sandbox) => {
+    async function play(sandbox: Sandbox, signal: AbortSignal): Promise<boolean> {
       const format = json ? ['--json'] : [];
       if (dashboard) {
         await runOrg(sandbox, ['start', OBJECTIVE, '--detach'], signal, 'ignore');
@@ -41,7 +40,9 @@ export const demo = defineCommand({
       }
       const { openJournal } = await import('../src/journal/open.ts');
       return openJournal(sandbox.repository).state.objectives[0]?.state === 'done';
-    });
+    }
+    const production = { cast: dashboard ? askingCast : demoCast, files: FILES };
+    const isDone = await untilClearedUp((signal) => onStage(production, (sandbox) => play(sandbox, signal)));
     if (!json) {
       await print(
         '\nThat was a scripted model, and its repository has been deleted. In one of your own: org start "<objective>"',

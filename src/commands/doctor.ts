@@ -79,7 +79,7 @@ async function examineClaude(cwd: string): Promise<Verdict> {
   const version = await claudeVersion(cwd);
   return version === TESTED_VERSION
     ? version
-    : { warning: `${version}, and org was tested on ${TESTED_VERSION}. \`org demo\` tries yours at no cost.` };
+    : { warning: `${version}, and org was tested on ${TESTED_VERSION}. \`org doctor --live\` tries yours at no cost.` };
 }
 
 async function examineBilling(cwd: string): Promise<Verdict> {

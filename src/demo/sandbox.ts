@@ -22,6 +22,7 @@ export interface Plan {
 }
 
 export interface Sandbox {
+  claude: string;
   folder: string;
   repository: string;
   home: string;
@@ -55,14 +56,23 @@ export async function createSandbox(plan: Plan): Promise<Sandbox> {
   };
   onboard(home, [repository]);
   writeFileSync(join(home, '.gitconfig'), '[user]\nname = org demo\nemail = demo@localhost\n');
-  await createRepository(repository, plan.files, env);
+  const erase = () => rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+  try {
+    await createRepository(repository, plan.files, env);
+  } catch (error) {
+    erase();
+    throw error;
+  }
 
   async function remove(otherRepositories: string[] = []): Promise<void> {
-    for (const root of [repository, ...otherRepositories].filter(existsSync)) await stopWork(root, plan.org, env);
-    await shutDown(plan.claude, folder, env);
-    rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+    try {
+      for (const root of [repository, ...otherRepositories].filter(existsSync)) await stopWork(root, plan.org, env);
+    } finally {
+      await shutDown(plan.claude, home, env);
+      erase();
+    }
   }
-  return { folder, repository, home, env, remove };
+  return { claude: plan.claude, folder, repository, home, env, remove };
 }
 
 export async function createRepository(
@@ -85,7 +95,8 @@ export async function createRepository(
 }
 
 async function stopWork(root: string, org: string, env: NodeJS.ProcessEnv): Promise<void> {
-  await run(process.execPath, [org, 'stop'], { cwd: root, env, timeoutMs: 2 * MINUTE });
+  // If it is cut short, its members end with the home.
+  await run(process.execPath, [org, 'stop'], { cwd: root, env, timeoutMs: 2 * MINUTE }).catch(() => undefined);
   const pid = openJournal(root).state.supervisor?.pid;
   if (pid && !(await until(() => !isAlive(pid), 3 * SECOND))) process.kill(pid, 'SIGKILL');
 }

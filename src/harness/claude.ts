@@ -55,17 +55,26 @@ export function failureOf(what: string, { code, stdout, stderr }: Outcome): Refu
 
 export async function claudeVersion(cwd: string): Promise<string> {
   const outcome = await tryClaude(cwd, ['--version']);
-  const version = /\d+\.\d+\.\d+/.exec(outcome.stdout)?.[0];
+  const version = versionIn(outcome);
   if (!version) throw failureOf('--version', outcome);
   return version;
+}
+
+export function versionIn({ stdout }: Outcome): string | undefined {
+  return /\d+\.\d+\.\d+/.exec(stdout)?.[0];
 }
 
 /** Every background session of this user, `org`'s or not. */
 export async function listSessions(cwd: string): Promise<Listed[]> {
   const outcome = await tryClaude(cwd, ['agents', '--json', '--all']);
-  const sessions = v.safeParse(v.array(Listed), parseLine(outcome.stdout));
-  if (!sessions.success) throw failureOf('agents', outcome);
-  return sessions.output;
+  const sessions = sessionsIn(outcome);
+  if (!sessions) throw failureOf('agents', outcome);
+  return sessions;
+}
+
+export function sessionsIn({ stdout }: Outcome): Listed[] | undefined {
+  const sessions = v.safeParse(v.array(Listed), parseLine(stdout));
+  return sessions.success ? sessions.output : undefined;
 }
 
 /** The short id that `claude --bg` has printed. */

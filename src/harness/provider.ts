@@ -17,7 +17,7 @@ export const claude: Provider = {
     await requireTrust(root);
     const warnings = present([
       version !== TESTED_VERSION &&
-        `Claude Code is ${version}, and org was tested on ${TESTED_VERSION}. \`org demo\` tries yours at no cost.`,
+        `Claude Code is ${version}, and org was tested on ${TESTED_VERSION}. \`org doctor --live\` tries yours at no cost.`,
       !payer.isLoggedIn && 'Claude Code is not logged in. Run: claude auth login',
     ]);
     return { version, payer: payer.description, warnings };

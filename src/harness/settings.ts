@@ -15,11 +15,11 @@ import { ALWAYS_ALLOWED, ALWAYS_DENIED } from './permissions.ts';
 import { personalInstructions, userSettings } from './user.ts';
 
 /** The exec form, which needs no quoting whatever is in the path. */
-function hook(name: string) {
-  return { type: 'command', command: process.execPath, args: [runtimeFile(`${name}.cjs`)], timeout: 60 };
+export function hook(name: string, ...args: string[]) {
+  return { type: 'command', command: process.execPath, args: [runtimeFile(`${name}.cjs`), ...args], timeout: 60 };
 }
 
-function memberHooks() {
+export function memberHooks() {
   const bell = { ...hook('bell'), asyncRewake: true };
   const byEvent = {
     SessionStart: [hook('session-start'), bell],

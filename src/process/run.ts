@@ -7,6 +7,7 @@ export interface RunOptions {
   timeoutMs?: number;
   /** Of standard output. In latin1 each byte is one character, so none is lost. */
   encoding?: 'utf8' | 'latin1';
+  signal?: AbortSignal;
 }
 
 export interface Outcome {
@@ -19,7 +20,7 @@ export interface Outcome {
 export function run(
   program: string,
   args: string[],
-  { cwd, env, input, timeoutMs, encoding }: RunOptions,
+  { cwd, env, input, timeoutMs, encoding, signal }: RunOptions,
 ): Promise<Outcome> {
   return new Promise((resolve, reject) => {
     const options = {
@@ -27,6 +28,7 @@ export function run(
       env,
       encoding: 'buffer',
       timeout: timeoutMs,
+      signal,
       killSignal: 'SIGKILL',
       maxBuffer: 256 << 20,
       windowsHide: true,

@@ -56,7 +56,7 @@ function signatureOf(calls: Call[]): string {
 }
 
 /** In `dontAsk` mode no PermissionRequest is made, and a denial shows only here. */
-function wasDeniedUnasked({ tool_response: response }: Call): boolean {
+export function wasDeniedUnasked({ tool_response: response }: Call): boolean {
   return (
     typeof response === 'string' &&
     /^Permission to use \S+ has been denied because Claude Code is running in don't ask mode/.test(response)

@@ -1,0 +1,19 @@
+import type { Lab } from './lab.ts';
+
+/** One group of the facts in harness-notes.md, tried on a real `claude`. */
+export interface Probe {
+  name: string;
+  /** What holds if it passes. */
+  fact: string;
+  /** What becomes of a run if it does not. */
+  otherwise: string;
+  /** `org` only works around this behaviour, so a change is a warning. */
+  isHarmless?: boolean;
+  /** Throws if the fact does not hold. */
+  check: (lab: Lab) => Promise<void>;
+}
+
+/** `instead` says what was seen, as a sentence without its full stop. */
+export function insist(holds: unknown, instead: string): asserts holds {
+  if (!holds) throw new Error(instead);
+}
