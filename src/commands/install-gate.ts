@@ -36,7 +36,9 @@ export async function installGate({ root, checkout }: Repository, host: Host, ke
   }
   // Hooks run from a copy, so that upgrading or moving `org` cannot silently take the gate away.
   const flags = keepsLedger ? ['--ledger'] : [];
-  const settings = edit(path, (text) => host.withGate(text, path, pinRuntime(orgHome()), flags));
+  const settings = edit(path, (text) =>
+    host.withGate(text, path, pinRuntime(orgHome(), { kind: 'gate', path }), flags),
+  );
   await keepOutOfGit(root, host.file);
   save(path, settings);
 

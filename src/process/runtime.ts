@@ -1,7 +1,8 @@
 // The built files. Sessions and the supervisor run from a copy, so that upgrading or moving `org` breaks no run.
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '../refusal.ts';
+import { digest } from '../text/digest.ts';
 import { shellWord } from '../text/prose.ts';
 
 export function runtimeFile(...path: string[]): string {
@@ -12,9 +13,24 @@ export function readRole(name: string): string {
   return readFileSync(runtimeFile('roles', `${name}.md`), 'utf8').trim();
 }
 
-/** Copies this build under `home` if it is not there yet, and returns the copy's folder. */
-export function pinRuntime(home: string): string {
-  const pinned = join(home, 'runtime', `${VERSION}-${BUILD_ID}`);
+export function runtimesFolder(home: string): string {
+  return join(home, 'runtime');
+}
+
+/** Who depends on a copy: the run in the repository at `path`, or the gate in the settings file at `path`. */
+export interface Holder {
+  kind: 'run' | 'gate';
+  path: string;
+}
+
+/** Each holder of a copy has a file here, named for its kind, with its path in it. */
+export function holdersFolder(copy: string): string {
+  return join(copy, 'holders');
+}
+
+/** Copies this build under `home` if it is not there yet, and returns the copy's folder. Its time is that of its last use. */
+export function pinRuntime(home: string, { kind, path }: Holder): string {
+  const pinned = join(runtimesFolder(home), `${VERSION}-${BUILD_ID}`);
   if (!existsSync(pinned)) {
     const draft = `${pinned}.${process.pid}.tmp`;
     cpSync(runtimeFile(), draft, { recursive: true });
@@ -25,6 +41,9 @@ export function pinRuntime(home: string): string {
       rmSync(draft, { recursive: true });
     }
   }
+  mkdirSync(holdersFolder(pinned), { recursive: true });
+  writeFileSync(join(holdersFolder(pinned), `${kind}-${digest(path)}`), path);
+  utimesSync(pinned, new Date(), new Date());
   return pinned;
 }
 

@@ -3,7 +3,9 @@ import { rmSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import lockfile from 'proper-lockfile';
 import { openJournal } from '../journal/open.ts';
+import { orgHome } from '../journal/places.ts';
 import { supervise } from './loop.ts';
+import { pruneRuntimes } from './prune.ts';
 import { LOCK_STALE_MS, lockPath, reviveSupervisor, supervisorPid } from './revive.ts';
 
 // Reading a long journal would grow the young heap by 50 MiB, and it would stay so all night.
@@ -29,6 +31,7 @@ async function serve(): Promise<void> {
   await supervise(root, journal, term);
   // Work that arrived as it was leaving saw a supervisor, and started none.
   if (!journal.attempt({ type: 'supervisor.stopped', epoch: term }).refusal) reviveSupervisor(root, journal.read());
+  pruneRuntimes(orgHome(), Date.now());
 }
 
 void serve().then(() => process.exit(0));

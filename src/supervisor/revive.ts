@@ -41,7 +41,7 @@ export function supervisorPid(root: string, { supervisor, epoch }: Chart): numbe
 export function reviveSupervisor(root: string, chart: Chart): void {
   const objective = chart.objectives.findLast(isOutstanding);
   if (!objective || isSandboxed() || supervisorPid(root, chart) !== null) return;
-  const program = join(pinRuntime(objective.home), 'supervisor.js');
+  const program = join(pinRuntime(objective.home, { kind: 'run', path: root }), 'supervisor.js');
   const log = openSync(supervisorLog(root), 'a', 0o600);
   const env = { ...personalEnv(), ORG_HOME: objective.home, ORG_CLAUDE: claudeProgram() };
   // Imported at the top, it would cost every hook several milliseconds.
