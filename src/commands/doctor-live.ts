@@ -6,7 +6,6 @@ import { PROBED_FILES } from '../harness/probes/member.ts';
 import { type Result, runProbes, type Watch } from '../harness/probes/run.ts';
 import type { Actor } from '../harness/scripted/actor.ts';
 import { run } from '../process/run.ts';
-import { MINUTE } from '../text/units.ts';
 
 export const PROBE_NAMES = PROBES.map(({ name }) => name);
 
@@ -23,7 +22,9 @@ export async function examineLive(names: string[], watch: Watch): Promise<LiveFi
 
   return onStage({ cast: () => handOver, files: PROBED_FILES }, async (sandbox, { requests }) => {
     const { claude, folder, env } = sandbox;
-    const version = versionIn(await run(claude, ['--version'], { cwd: folder, env, timeoutMs: MINUTE })) ?? null;
+    const asking = run(claude, ['--version'], { cwd: folder, env, timeoutMs: watch.limitMs, signal: watch.signal });
+    // A program that cannot even say this fails the first probe, which gives the reason.
+    const version = (await asking.then(versionIn, () => undefined)) ?? null;
     const checks = await runProbes({ ...sandbox, requests, actors }, probes, watch);
     return { claude: { path: claude, version, testedVersion: TESTED_VERSION }, checks };
   });
