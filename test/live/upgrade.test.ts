@@ -116,7 +116,7 @@ test('after an upgrade members of both builds finish together, and the old copy 
 test('a copy stays while a gate is installed from it, in a repository that has moved too, and for a day after', async () => {
   const world = await createWorld();
   const [cwd, moved] = [join(world.folder, 'other'), join(world.folder, 'moved')];
-  await createRepository(cwd, {}, world.env);
+  await createRepository(cwd, { 'README.md': '# Other\n' }, world.env);
   const copiesAfter = (hours: number) => {
     pruneRuntimes(join(world.home, '.org'), Date.now() + hours * HOUR);
     return readdirSync(runtimes(world)).length;
