@@ -72,8 +72,8 @@ export async function launch(lab: Lab, terms: Terms = {}) {
 
 export function handleOf(lab: Lab, outcome: Outcome): string {
   const handle = handleIn(outcome);
-  const said = lastLines(outcome.stderr || outcome.stdout, 3);
-  insist(handle, `claude --bg exited ${outcome.code} with no session id that org can read: ${said}`);
+  const said = lastLines(outcome.stderr || outcome.stdout, 3) || 'nothing';
+  insist(handle, `claude --bg exited ${outcome.code} with no session id that org can read. It said: ${said}`);
   lab.handles.push(handle);
   return handle;
 }
