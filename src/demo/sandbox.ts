@@ -68,7 +68,7 @@ export async function createSandbox(plan: Plan): Promise<Sandbox> {
     try {
       for (const root of [repository, ...otherRepositories].filter(existsSync)) await stopWork(root, plan.org, env);
     } finally {
-      await shutDown(plan.claude, home, env);
+      await shutDown(plan.claude, folder, env);
       erase();
     }
   }

@@ -7,7 +7,7 @@ import { isAlive } from '../../process/alive.ts';
 import { run } from '../../process/run.ts';
 import { until } from '../../process/until.ts';
 import { SECOND } from '../../text/units.ts';
-import { endSurvivors, socketFolderIn } from './spares.ts';
+import { endSurvivors, socketFolderIn } from './survivors.ts';
 
 const MADE_UP_KEY = 'sk-ant-made-up-for-a-scripted-model';
 
@@ -35,10 +35,10 @@ export function onboard(home: string, trusted: string[]): void {
 const Sessions = v.fallback(v.array(v.object({ id: v.optional(v.string()), pid: v.nullish(v.number()) })), []);
 
 /** Each home has its own daemon, so this ends the scratch home's sessions and no others. */
-export async function shutDown(claude: string, home: string, env: NodeJS.ProcessEnv): Promise<void> {
+export async function shutDown(claude: string, scratch: string, env: NodeJS.ProcessEnv): Promise<void> {
   // Whatever does not answer, or is hit by a second Ctrl-C, is killed below.
   const ask = (...args: string[]) =>
-    run(claude, args, { cwd: home, env, timeoutMs: 30 * SECOND }).then(
+    run(claude, args, { cwd: scratch, env, timeoutMs: 30 * SECOND }).then(
       ({ stdout }) => stdout,
       () => '',
     );
@@ -48,5 +48,5 @@ export async function shutDown(claude: string, home: string, env: NodeJS.Process
   const daemon = Number(/^pid: +(\d+)/m.exec(status)?.[1]);
   await ask('daemon', 'stop', '--any');
   await until(() => ![daemon, ...sessions.map(({ pid }) => pid)].some((pid) => pid && isAlive(pid)), 15 * SECOND);
-  await endSurvivors(home, socketFolderIn(status));
+  await endSurvivors(scratch, socketFolderIn(status));
 }
