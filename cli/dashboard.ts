@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { orgHome } from '../src/journal/places.ts';
+import { orgHome } from '../src/files/places.ts';
 import { runtimeFile } from '../src/process/runtime.ts';
 import { UsageError } from '../src/refusal.ts';
 import { oneLine } from '../src/text/prose.ts';
 import { defineCommand, switchOption, valueOption } from './support/command.ts';
+import { abortOn } from './support/signals.ts';
 import { print, toJson } from './support/terminal.ts';
-import { abortOn } from './support/watch.ts';
 
 const DEFAULT_PORT = 4674;
 

@@ -4,7 +4,7 @@ import type { Sandbox } from '../src/demo/sandbox.ts';
 import { runtimeFile } from '../src/process/runtime.ts';
 import { toned } from '../src/views/screen.ts';
 import { defineCommand, EXIT, switchOption } from './support/command.ts';
-import { untilClearedUp } from './support/interruption.ts';
+import { untilClearedUp } from './support/signals.ts';
 import { print } from './support/terminal.ts';
 
 const INTRO = `The model in this demo is scripted, so it needs no account and its key and its dollars are made up.

@@ -4,7 +4,7 @@ import { plural, SECOND } from '../src/text/units.ts';
 import { aligned, toned } from '../src/views/screen.ts';
 import { defineCommand, EXIT, listOption, type Reply, switchOption, valueOption } from './support/command.ts';
 import { durationOf } from './support/input.ts';
-import { untilClearedUp } from './support/interruption.ts';
+import { untilClearedUp } from './support/signals.ts';
 import { print } from './support/terminal.ts';
 
 const TONES = { ok: 'good', warning: 'warning', failed: 'bad', skipped: 'faint' } as const;

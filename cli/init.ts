@@ -1,7 +1,7 @@
 import { initText, initWarnings } from '../src/views/init.ts';
 import { findRepository } from '../src/workspace/repository.ts';
 import { defineCommand, EXIT } from './support/command.ts';
-import { abortOn } from './support/watch.ts';
+import { abortOn } from './support/signals.ts';
 
 export const init = defineCommand({
   usage: 'init',

@@ -5,8 +5,8 @@ import { plural } from '../src/text/units.ts';
 import { toned } from '../src/views/screen.ts';
 import { concerns, sentenceFor } from '../src/views/sentences.ts';
 import { defineCommand, switchOption, valueOption } from './support/command.ts';
+import { abortOn } from './support/signals.ts';
 import { print, toJson, write } from './support/terminal.ts';
-import { abortOn } from './support/watch.ts';
 
 export const log = defineCommand({
   usage: 'log',

@@ -1,4 +1,4 @@
-import { orgHome } from '../src/journal/places.ts';
+import { orgHome } from '../src/files/places.ts';
 import { UsageError } from '../src/refusal.ts';
 import type { Round } from '../src/service/round.ts';
 import { lines, oneLine } from '../src/text/prose.ts';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { openCaller } from '../src/commands/caller.ts';
-import { isRule, RULE_FORM } from '../src/harness/permissions.ts';
+import { isRule, RULE_FORM } from '../src/harness/names/rules.ts';
 import { UsageError } from '../src/refusal.ts';
 import { introScreen } from '../src/views/intro.ts';
 import { dryRunOf, dryRunScreen } from '../src/views/plan.ts';

@@ -4,8 +4,9 @@ import { type Line, toned } from '../src/views/screen.ts';
 import type { Status } from '../src/views/status.ts';
 import { statusScreen } from '../src/views/tree.ts';
 import { defineCommand, switchOption } from './support/command.ts';
+import { abortOn } from './support/signals.ts';
 import { fitted, isTerminal, print, toJson, write } from './support/terminal.ts';
-import { abortOn, liveScreen, looks } from './support/watch.ts';
+import { liveScreen, looks } from './support/watch.ts';
 
 export const status = defineCommand({
   usage: 'status',

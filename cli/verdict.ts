@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { openCaller } from '../src/commands/caller.ts';
 import { giveVerdict } from '../src/commands/verdict.ts';
+import { list, section } from '../src/config/forms.ts';
 import { parseJson } from '../src/config/json-file.ts';
-import { list, section } from '../src/config/schema.ts';
 import { UsageError } from '../src/refusal.ts';
 import { defineCommand, listOption, valueOption } from './support/command.ts';
 import { textOf } from './support/input.ts';

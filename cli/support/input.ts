@@ -1,6 +1,7 @@
 // Typed words, turned into values.
-import { MAX_TEXT, tooLong } from '../../src/config/limits.ts';
+
 import { UsageError } from '../../src/refusal.ts';
+import { MAX_TEXT, tooLong } from '../../src/text/limits.ts';
 import { oneLine } from '../../src/text/prose.ts';
 import { AMOUNT_FORM, DURATION_FORM, MODEL_FORM, MODEL_NAME, parseDuration, parseUsd } from '../../src/text/units.ts';
 

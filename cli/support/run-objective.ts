@@ -6,8 +6,9 @@ import { readStatus } from '../../src/commands/look.ts';
 import { stop } from '../../src/commands/steer.ts';
 import { proofOf } from '../../src/views/state.ts';
 import { EXIT, listOption, type Reply, switchOption, valueOption } from './command.ts';
+import { abortOn } from './signals.ts';
 import { isTerminal, write } from './terminal.ts';
-import { abortOn, closingReply, watchObjective } from './watch.ts';
+import { closingReply, watchObjective } from './watch.ts';
 
 export const runOptions = {
   accept: listOption('A criterion that the result must meet'),

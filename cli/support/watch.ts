@@ -4,7 +4,7 @@ import { findObjective, isLive } from '../../src/chart/tree.ts';
 import type { Caller } from '../../src/commands/caller.ts';
 import { outcomeOf, readStatus } from '../../src/commands/look.ts';
 import { settle } from '../../src/commands/steer.ts';
-import { reviveSupervisor } from '../../src/supervisor/revive.ts';
+import { reviveSupervisor } from '../../src/process/supervisor.ts';
 import { SECOND } from '../../src/text/units.ts';
 import { awaitsPerson } from '../../src/views/needs.ts';
 import { type Line, toned } from '../../src/views/screen.ts';
@@ -51,13 +51,6 @@ export async function liveScreen() {
       update(render(await fitted(shown)));
     },
   };
-}
-
-/** Aborts on the first of these signals, after which they act as usual again. */
-export function abortOn(...signals: NodeJS.Signals[]): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of signals) process.once(signal, () => controller.abort());
-  return controller.signal;
 }
 
 interface Manner {

@@ -1,5 +1,5 @@
-import { noticesDue } from '../notify/notices.ts';
 import { pullBelow } from '../publishing/pull.ts';
+import { noticesDue } from '../views/notices.ts';
 import type { Objective } from './chart.ts';
 import { isAtWork } from './tree.ts';
 

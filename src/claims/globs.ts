@@ -1,6 +1,7 @@
 // Whether two globs could name the same file. The fold's verdicts on claims rest on this, so it uses no library.
-import { MAX_GLOB } from '../config/limits.ts';
+
 import { Refusal } from '../refusal.ts';
+import { MAX_GLOB } from '../text/limits.ts';
 
 const MAX_ALTERNATIVES = 64;
 

@@ -6,8 +6,8 @@ import { executiveOf, findMember, findObjective, holderOf, isLive } from '../cha
 import type { Draft } from '../events/events.ts';
 import { PERSON } from '../events/fields.ts';
 import { type OrgJournal, openHistory, openJournal, openMachineJournal } from '../journal/open.ts';
+import { reviveSupervisor } from '../process/supervisor.ts';
 import { Refusal } from '../refusal.ts';
-import { reviveSupervisor } from '../supervisor/revive.ts';
 import { listSome, oneLine } from '../text/prose.ts';
 import { findRepository, type Repository } from '../workspace/repository.ts';
 

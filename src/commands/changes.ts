@@ -1,6 +1,6 @@
 import type { Objective, Seat } from '../chart/chart.ts';
 import { resultBranch, workBranch } from '../chart/tree.ts';
-import { worktreeOf } from '../journal/places.ts';
+import { worktreeOf } from '../files/places.ts';
 import { Refusal } from '../refusal.ts';
 import type { ChangeSize } from '../views/summary.ts';
 import { git, gitList, resolveCommit, tipOf, treeOf } from '../workspace/git.ts';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Objective, Seat } from '../chart/chart.ts';
 import { isAtWork, isOpen, workBranch } from '../chart/tree.ts';
-import { checkoutsFolder, gateCheckout, memberFolder, orgFolder, orgHome, worktreeOf } from '../journal/places.ts';
+import { checkoutsFolder, gateCheckout, memberFolder, orgFolder, orgHome, worktreeOf } from '../files/places.ts';
 import { isAlive } from '../process/alive.ts';
 import { hasCode, messageOf, Refusal } from '../refusal.ts';
 import { git } from '../workspace/git.ts';

@@ -2,7 +2,7 @@ import { defaultHireUsd, REVIEW_SHARE, spareUsd, spentUsd } from '../budget/shar
 import type { Member, Seat } from '../chart/chart.ts';
 import { resultBranch, teamOf } from '../chart/tree.ts';
 import { normaliseGlob } from '../claims/globs.ts';
-import { worktreeOf } from '../journal/places.ts';
+import { worktreeOf } from '../files/places.ts';
 import { readRole } from '../process/runtime.ts';
 import { lines, listSome, paragraphs } from '../text/prose.ts';
 import { floorToCent, formatUsd } from '../text/units.ts';

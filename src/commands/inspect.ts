@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Member, Seat } from '../chart/chart.ts';
 import { isAbove } from '../chart/tree.ts';
-import { readRange } from '../journal/file-log.ts';
+import { readRange } from '../files/lines.ts';
 import { unansweredTrouble } from '../ladder/trouble.ts';
 import { providerFor } from '../providers/registry.ts';
 import { Refusal } from '../refusal.ts';

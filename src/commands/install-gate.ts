@@ -1,9 +1,9 @@
 // Putting the gate into a host's local settings, and taking it out.
 import { appendFileSync, existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { orgHome } from '../files/places.ts';
+import { readIfPresent, writeWhole } from '../files/whole.ts';
 import { GATE_SETTINGS, gateWarnings, isInSession, withGate, withoutGate } from '../harness/gate-settings.ts';
-import { readIfPresent, writeWhole } from '../journal/cache-file.ts';
-import { orgHome } from '../journal/places.ts';
 import { pinRuntime } from '../process/runtime.ts';
 import { lookAt } from '../proof/in-place.ts';
 import { Refusal } from '../refusal.ts';

@@ -3,8 +3,8 @@
 import { existsSync } from 'node:fs';
 import type { Objective } from '../chart/chart.ts';
 import { resultBranch } from '../chart/tree.ts';
-import { worktreeOf } from '../journal/places.ts';
-import { supervisorPid } from '../supervisor/revive.ts';
+import { worktreeOf } from '../files/places.ts';
+import { supervisorPid } from '../process/supervisor.ts';
 import { pullStatus } from '../views/pulls.ts';
 import { type Outside, type Status, statusOf } from '../views/status.ts';
 import type { Outcome } from '../views/summary.ts';

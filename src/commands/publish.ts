@@ -8,8 +8,8 @@ import { apiUrl, fetchBranch, findRepositoryName, findToken, push, type Remote }
 import { GitHub, GitHubError, limitError } from '../github/client.ts';
 import { readIssue } from '../github/issue.ts';
 import { createJournal } from '../journal/open.ts';
+import { reviveSupervisor, supervisorPid } from '../process/supervisor.ts';
 import { Refusal } from '../refusal.ts';
-import { reviveSupervisor, supervisorPid } from '../supervisor/revive.ts';
 import { plural } from '../text/units.ts';
 import { hasNewWork } from '../views/state.ts';
 import { git } from '../workspace/git.ts';

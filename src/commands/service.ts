@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
+import { orgHome } from '../files/places.ts';
 import { claudeVersion } from '../harness/claude.ts';
 import { providerWarning } from '../harness/service-env.ts';
-import { orgHome } from '../journal/places.ts';
 import { installJob, statusOf, uninstallJob } from '../service/install.ts';
 import { localJobs, localManager } from '../service/jobs.ts';
 import { PERIOD_MINUTES, type ServiceFile } from '../service/manager.ts';

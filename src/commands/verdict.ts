@@ -1,5 +1,5 @@
 import type { Verdict } from '../chart/chart.ts';
-import { worktreeOf } from '../journal/places.ts';
+import { worktreeOf } from '../files/places.ts';
 import { Refusal } from '../refusal.ts';
 import { about } from '../schedule/action.ts';
 import { listSome } from '../text/prose.ts';

@@ -3,8 +3,8 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import * as v from 'valibot';
 import { messageOf, Refusal } from '../refusal.ts';
+import { MAX_CONFIG_BYTES } from '../text/limits.ts';
 import { oneLine } from '../text/prose.ts';
-import { MAX_CONFIG_BYTES } from './limits.ts';
 
 export function readJsonFile<T>(path: string, schema: v.GenericSchema<unknown, T>): T {
   const stats = statSync(path, { throwIfNoEntry: false });

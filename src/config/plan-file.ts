@@ -1,7 +1,7 @@
 // A plan as people write it. plan.schema.json is generated from this, and a test keeps them the same.
 import * as v from 'valibot';
-import { MAX_TASKS } from './limits.ts';
-import { Amount, list, section, whole } from './schema.ts';
+import { MAX_TASKS } from '../text/limits.ts';
+import { Amount, list, section, whole } from './forms.ts';
 
 const ID_FORM = 'up to 40 lower-case letters, digits and hyphens, starting with a letter';
 const text = v.pipe(v.string('some text'), v.trim(), v.nonEmpty('some text'));

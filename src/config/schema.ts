@@ -1,20 +1,13 @@
 // `org.json`. org.schema.json is generated from this, and a test keeps them the same.
 
 import * as v from 'valibot';
-import { isRule, PERMISSION_MODES, RULE_FORM } from '../harness/permissions.ts';
-import type { Choice } from '../providers/provider.ts';
-import { AMOUNT_FORM, DURATION_FORM, MODEL_FORM, MODEL_NAME, parseDuration, parseUsd } from '../text/units.ts';
+import { isRule, PERMISSION_MODES, RULE_FORM } from '../harness/names/rules.ts';
+import { DURATION_FORM, parseDuration } from '../text/units.ts';
+import { Amount, list, Model, notList, section, whole } from './forms.ts';
 
 export const DEFAULT_GATE = './verify.sh';
 
-export const Amount = v.pipe(
-  v.union([v.number(), v.string()], AMOUNT_FORM),
-  v.transform((value) => parseUsd(value)),
-  v.number(AMOUNT_FORM),
-);
-
 const Duration = v.pipe(v.string(DURATION_FORM), v.transform(parseDuration), v.number(DURATION_FORM));
-export const Model = v.pipe(v.string(MODEL_FORM), v.trim(), v.regex(MODEL_NAME, MODEL_FORM));
 const Command = v.nullable(
   v.pipe(v.string('a shell command, or null'), v.trim(), v.nonEmpty('a shell command, or null')),
 );
@@ -62,26 +55,6 @@ const Price = v.pipe(
     return { input, output, cacheRead, cacheWrite5m, cacheWrite1h };
   }),
 );
-
-export function whole(least: number, most: number) {
-  const form = `a whole number from ${least} to ${most}`;
-  return v.pipe(v.number(form), v.integer(form), v.minValue(least, form), v.maxValue(most, form));
-}
-
-export function list<S extends v.GenericSchema>(item: S) {
-  return v.array(item, 'a list');
-}
-
-/** An object whose message names its keys, for when it is given another. */
-export function section<Entries extends v.ObjectEntries>(entries: Entries) {
-  const form = `an object with the keys ${Object.keys(entries).join(', ')}`;
-  return notList(v.strictObject(entries, form), form);
-}
-
-/** Valibot takes a list for an object, and so an empty one for all the defaults. */
-function notList<S extends v.GenericSchema>(schema: S, form: string) {
-  return v.lazy((input) => (Array.isArray(input) ? v.never(form) : schema));
-}
 
 function key<S extends v.GenericSchema, const D extends v.Default<S, undefined>>(
   schema: S,
@@ -161,6 +134,13 @@ const Providers = v.pipe(
     'a list that names each provider once',
   ),
 );
+
+/** One entry of `providers` in org.json. */
+export interface Choice {
+  name: string;
+  model?: string;
+  turn?: number;
+}
 
 export function choicesIn(entries: (string | Choice)[]): Choice[] {
   return entries.map((entry) => (typeof entry === 'string' ? { name: entry } : entry));

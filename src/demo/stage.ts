@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { claudeProgram } from '../harness/claude.ts';
+import { claudeProgram } from '../harness/names/variables.ts';
 import type { Script } from '../harness/scripted/actor.ts';
 import { type ScriptedModel, startModel } from '../harness/scripted/model.ts';
 import { runtimeFile } from '../process/runtime.ts';

@@ -1,10 +1,11 @@
 // Finding the repository and the token, and pushing to it.
+
+import { plainGitEnv } from '../process/git-env.ts';
 import { run } from '../process/run.ts';
 import { hasCode, Refusal } from '../refusal.ts';
 import { lastLines } from '../text/prose.ts';
 import { MINUTE, SECOND } from '../text/units.ts';
 import { tryGit } from '../workspace/git.ts';
-import { plainGitEnv } from '../workspace/git-env.ts';
 
 export function apiUrl(): string {
   const api = (process.env.GITHUB_API_URL || 'https://api.github.com').replace(/\/+$/, '');

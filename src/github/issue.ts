@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { MAX_TEXT } from '../config/limits.ts';
 import { Refusal } from '../refusal.ts';
+import { MAX_TEXT } from '../text/limits.ts';
 import { oneLine, paragraphs, quote } from '../text/prose.ts';
 import { type GitHub, GitHubError } from './client.ts';
 

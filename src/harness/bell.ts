@@ -1,7 +1,7 @@
 // Waking a live session: leave a letter, and touch a file that Claude Code watches.
 import { existsSync, mkdirSync, readdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfPresent, writeWhole } from '../journal/cache-file.ts';
+import { readIfPresent, writeWhole } from '../files/whole.ts';
 import { hasCode } from '../refusal.ts';
 
 export function bellPath(memberFolder: string): string {

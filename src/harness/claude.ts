@@ -1,14 +1,14 @@
 // The `claude` program.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import * as v from 'valibot';
-import { parseLine } from '../journal/file-log.ts';
+import { parseLine } from '../files/lines.ts';
+import { envWithoutOrg } from '../process/environment.ts';
 import { type Outcome, run } from '../process/run.ts';
 import { hasCode, Refusal } from '../refusal.ts';
 import { lastLines } from '../text/prose.ts';
 import { MINUTE } from '../text/units.ts';
-import { claudeEnv } from './environment.ts';
+import { claudeProgram } from './names/variables.ts';
 
 /** The release on which harness-notes.md was checked. */
 export const TESTED_VERSION = '2.1.358';
@@ -29,14 +29,9 @@ const Listed = v.object({
 });
 export type Listed = v.InferOutput<typeof Listed>;
 
-export function claudeProgram(): string {
-  const chosen = process.env.ORG_CLAUDE || 'claude';
-  return /[\\/]/.test(chosen) ? resolve(chosen) : chosen;
-}
-
 export async function tryClaude(cwd: string, args: string[]): Promise<Outcome> {
   try {
-    return await run(claudeProgram(), args, { cwd, env: claudeEnv(), timeoutMs: MINUTE });
+    return await run(claudeProgram(), args, { cwd, env: envWithoutOrg(), timeoutMs: MINUTE });
   } catch (cause) {
     if (!hasCode(cause, 'ENOENT', 'EACCES', 'EINVAL') || !existsSync(cwd)) throw cause;
     const where = process.env.ORG_CLAUDE
@@ -84,7 +79,7 @@ export function handleIn({ stdout }: Outcome): string | undefined {
 
 /** Hands this terminal to a session until the person leaves it. */
 export function attachTo(cwd: string, handle: string): number {
-  return spawnSync(claudeProgram(), ['attach', handle], { cwd, env: claudeEnv(), stdio: 'inherit' }).status ?? 1;
+  return spawnSync(claudeProgram(), ['attach', handle], { cwd, env: envWithoutOrg(), stdio: 'inherit' }).status ?? 1;
 }
 
 export function reopenCommand(sessionId: string): string {

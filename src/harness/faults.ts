@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { DateTime } from 'luxon';
 import * as v from 'valibot';
 import type { FaultKind } from '../events/events.ts';
-import { parseLine, readLines } from '../journal/file-log.ts';
+import { parseLine, readLines } from '../files/lines.ts';
 import { until } from '../process/until.ts';
 import { MINUTE, SECOND } from '../text/units.ts';
 

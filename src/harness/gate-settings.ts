@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { parseJson } from '../config/json-file.ts';
-import { readIfPresent } from '../journal/cache-file.ts';
+import { readIfPresent } from '../files/whole.ts';
 import { Refusal } from '../refusal.ts';
 
 const ENTRY = 'gate-claude.cjs';

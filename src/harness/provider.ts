@@ -1,5 +1,5 @@
 // Claude Code as a provider.
-import { memberFolder } from '../journal/places.ts';
+import { memberFolder } from '../files/places.ts';
 import type { Provider } from '../providers/provider.ts';
 import { present } from '../text/prose.ts';
 import { ring } from './bell.ts';

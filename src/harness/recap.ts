@@ -2,10 +2,10 @@
 import { statSync } from 'node:fs';
 import * as v from 'valibot';
 import { instant } from '../events/fields.ts';
-import { parseLine, readLines } from '../journal/file-log.ts';
+import { parseLine, readLines } from '../files/lines.ts';
 import { lastLines, lines, oneLine } from '../text/prose.ts';
 import { formatDuration } from '../text/units.ts';
-import { describeCall } from './tools.ts';
+import { describeCall } from './names/tools.ts';
 import { Block, ifReadable, transcriptFiles } from './transcript.ts';
 
 const TAIL_BYTES = 2 << 20;

@@ -1,13 +1,7 @@
-// What Claude Code needs from the environment, for a service that starts without the person's shell.
-import { claudeProgram } from './claude.ts';
 import { userSettings } from './user.ts';
 
 /** Who pays and where requests go. These can hold secrets, so none is ever written to a service's file. */
 const PROVIDER = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL)|CLAUDE_CODE_(OAUTH_TOKEN|USE_\w+)|HTTPS?_PROXY)$/i;
-
-export function claudeLocations(): Record<string, string | undefined> {
-  return { ORG_CLAUDE: process.env.ORG_CLAUDE && claudeProgram(), CLAUDE_CONFIG_DIR: process.env.CLAUDE_CONFIG_DIR };
-}
 
 export function providerWarning(): string | undefined {
   const { env = {} } = userSettings();

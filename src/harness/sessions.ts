@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { briefOf } from '../briefs/brief.ts';
 import { rolesOf } from '../briefs/roles.ts';
 import type { Seat } from '../chart/chart.ts';
-import { memberFolder, worktreeOf } from '../journal/places.ts';
+import { memberFolder, worktreeOf } from '../files/places.ts';
 import { isAlive } from '../process/alive.ts';
 import { readRole } from '../process/runtime.ts';
 import { until } from '../process/until.ts';
@@ -14,9 +14,9 @@ import { clip } from '../text/prose.ts';
 import { SECOND } from '../text/units.ts';
 import { discardLetters } from './bell.ts';
 import { failureOf, handleIn, type Listed, listSessions, tryClaude } from './claude.ts';
+import { EDITING_TOOLS } from './names/tools.ts';
 import { DISALLOWED_TOOLS } from './permissions.ts';
 import { writeSettings } from './settings.ts';
-import { EDITING_TOOLS } from './tools.ts';
 import { saysUntrusted, untrusted } from './user.ts';
 
 /** What fits in one argument on every system. */

@@ -2,15 +2,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Seat } from '../chart/chart.ts';
-import { writeWhole } from '../journal/cache-file.ts';
-import { memberFolder } from '../journal/places.ts';
+import { memberFolder } from '../files/places.ts';
+import { writeWhole } from '../files/whole.ts';
+import { personalEnv } from '../process/environment.ts';
+import { memberGitEnv } from '../process/git-env.ts';
 import { runtimeFile, writeLauncher } from '../process/runtime.ts';
 import { shellWord } from '../text/prose.ts';
 import { hasIdentity } from '../workspace/git.ts';
-import { memberGitEnv } from '../workspace/git-env.ts';
 import { bellPath } from './bell.ts';
-import { claudeProgram } from './claude.ts';
-import { personalEnv } from './environment.ts';
+import { claudeProgram } from './names/variables.ts';
 import { ALWAYS_ALLOWED, ALWAYS_DENIED } from './permissions.ts';
 import { personalInstructions, userSettings } from './user.ts';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Usage } from '../budget/prices.ts';
 import type { SpendRow } from '../events/events.ts';
-import { parseLine } from '../journal/file-log.ts';
+import { parseLine } from '../files/lines.ts';
 import { hasCode } from '../refusal.ts';
 import { digest } from '../text/digest.ts';
 

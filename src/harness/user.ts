@@ -2,8 +2,8 @@
 import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import * as v from 'valibot';
-import { readJsonIfValid } from '../journal/cache-file.ts';
-import { parseLine } from '../journal/file-log.ts';
+import { parseLine } from '../files/lines.ts';
+import { readJsonIfValid } from '../files/whole.ts';
 import { Refusal } from '../refusal.ts';
 import { digest } from '../text/digest.ts';
 import { handleIn, tryClaude } from './claude.ts';

@@ -1,8 +1,8 @@
 // The fold, cached, so that reading costs the same however long the journal grows.
 import { statSync } from 'node:fs';
+import { readRange } from '../files/lines.ts';
+import { readSealed, sealed, writeSealed } from '../files/sealed.ts';
 import { digest } from '../text/digest.ts';
-import { readRange } from './file-log.ts';
-import { readSealed, sealed, writeSealed } from './sealed-file.ts';
 
 const SAMPLE_BYTES = 512;
 

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { customAlphabet } from 'nanoid/non-secure';
 import { FORMAT_VERSION, iso, type Unstamped } from '../events/fields.ts';
+import { appendLine, parseLine, readLines } from '../files/lines.ts';
 import { Refusal } from '../refusal.ts';
 import type { Checkpoint, Progress } from './checkpoint.ts';
-import { appendLine, parseLine, readLines } from './file-log.ts';
 
 const REMEMBERED_IDS = 1000;
 /** Short-lived readers are the ones who gain from a fresh checkpoint, so they do most of the saving. */

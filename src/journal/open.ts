@@ -12,11 +12,11 @@ import type { Chart } from '../chart/chart.ts';
 import { emptyChart } from '../chart/create.ts';
 import { evolve, judge } from '../chart/fold.ts';
 import { type OrgEvent, parseEvent } from '../events/events.ts';
+import { journalPath, orgFolder } from '../files/places.ts';
+import { readIfPresent } from '../files/whole.ts';
 import { hasCode } from '../refusal.ts';
-import { readIfPresent } from './cache-file.ts';
 import { checkpointFile } from './checkpoint.ts';
 import { Journal, type Meaning } from './journal.ts';
-import { journalPath, orgFolder } from './places.ts';
 import { chartCheckpoint } from './shelf.ts';
 
 export type OrgJournal = Journal<Chart, OrgEvent>;

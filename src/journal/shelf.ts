@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Chart, Objective } from '../chart/chart.ts';
 import { findObjective, isAtWork } from '../chart/tree.ts';
-import { removeCaches } from './cache-file.ts';
+import { removeCaches } from '../files/cache.ts';
+import { readSealed, sealed, writeSealed } from '../files/sealed.ts';
 import { type Checkpoint, checkpointFile } from './checkpoint.ts';
-import { readSealed, sealed, writeSealed } from './sealed-file.ts';
 
 const BULKY = ['members', 'passes', 'plan'] as const;
 type Bulk = Pick<Objective, (typeof BULKY)[number]>;

@@ -3,7 +3,7 @@ import { run } from '../process/run.ts';
 import { posixShell } from '../process/shell.ts';
 import { lastLines } from '../text/prose.ts';
 import { SECOND } from '../text/units.ts';
-import type { Notice } from './notices.ts';
+import type { Notice } from '../views/notices.ts';
 
 const TIMEOUT_MS = 20 * SECOND;
 

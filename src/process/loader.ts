@@ -3,8 +3,9 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Script } from 'node:vm';
-import { ifUsable, removeCaches, writeWhole } from '../journal/cache-file.ts';
-import { orgHome } from '../journal/places.ts';
+import { ifUsable, removeCaches } from '../files/cache.ts';
+import { orgHome } from '../files/places.ts';
+import { writeWhole } from '../files/whole.ts';
 import { HOUR } from '../text/units.ts';
 
 const KEPT_MS = 7 * 24 * HOUR;

@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_GATE } from '../config/schema.ts';
-import { readIfPresent } from '../journal/cache-file.ts';
+import { readIfPresent } from '../files/whole.ts';
 import { Refusal } from '../refusal.ts';
 import { lines, shortSha } from '../text/prose.ts';
 import { detectStacks } from '../workspace/stack.ts';

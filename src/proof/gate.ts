@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Policy } from '../events/policy.ts';
-import { readRange } from '../journal/file-log.ts';
+import { readRange } from '../files/lines.ts';
 import { runScript, type Script, type ScriptResult } from '../process/script.ts';
 import { hasCode } from '../refusal.ts';
 import { type Furnishing, furnish, resetCheckout, SetupFailure } from '../workspace/furnish.ts';

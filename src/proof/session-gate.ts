@@ -1,9 +1,9 @@
 // Carries out the gate's rules for an ordinary session. A host's hook turns its payload into a `Moment`, and the
 // `Answer` into its own form.
 import { existsSync } from 'node:fs';
+import { readJsonIfValid } from '../files/whole.ts';
 import { afterRuling, CUT_SHORT, type Ruling, ruleOnRun, ruleOnStop } from '../gate/rules.ts';
 import { beginSession, beginTurn, GateSession, noteChanges, type Sight, termsFor } from '../gate/session.ts';
-import { readJsonIfValid } from '../journal/cache-file.ts';
 import { Refusal } from '../refusal.ts';
 import { clip, lines } from '../text/prose.ts';
 import { treeOf } from '../workspace/git.ts';

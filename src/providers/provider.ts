@@ -1,14 +1,8 @@
 // All that the supervisor and the commands know of an agent program.
 import type { Seat } from '../chart/chart.ts';
+import type { Choice } from '../config/schema.ts';
 import type { ProviderTerms } from '../events/policy.ts';
 import type { Fact } from '../schedule/action.ts';
-
-/** One entry of `providers` in org.json. */
-export interface Choice {
-  name: string;
-  model?: string;
-  turn?: number;
-}
 
 export interface Delivery {
   id: string;

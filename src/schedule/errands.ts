@@ -1,8 +1,8 @@
 // What is due outside the organisation: publishing, watching pull requests, and telling the person.
 import type { Chart, Objective } from '../chart/chart.ts';
 import { executiveOf, isAtWork } from '../chart/tree.ts';
-import { noticesDue } from '../notify/notices.ts';
 import { type Pull, pullBelow } from '../publishing/pull.ts';
+import { noticesDue } from '../views/notices.ts';
 import { type Action, keyOf, type Observations, step } from './action.ts';
 
 export function nextErrands(chart: Chart, objective: Objective, { running }: Observations, now: number): Action[] {

@@ -1,9 +1,9 @@
 // The service as it would be on this machine.
 import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { personalEnv } from '../harness/environment.ts';
-import { claudeLocations } from '../harness/service-env.ts';
-import { orgHome } from '../journal/places.ts';
+import { orgHome } from '../files/places.ts';
+import { claudeLocations } from '../harness/names/variables.ts';
+import { personalEnv } from '../process/environment.ts';
 import { runtimeFile } from '../process/runtime.ts';
 import { launchd } from './launchd.ts';
 import type { Job, Manager } from './manager.ts';

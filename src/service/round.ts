@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { isOutstanding } from '../chart/outstanding.ts';
 import { instant, iso } from '../events/fields.ts';
-import { readJsonIfValid, writeCache } from '../journal/cache-file.ts';
+import { writeCache } from '../files/cache.ts';
+import { readJsonIfValid } from '../files/whole.ts';
 import { openJournal, openMachineJournal } from '../journal/open.ts';
+import { reviveSupervisor, supervisorPid } from '../process/supervisor.ts';
 import { messageOf } from '../refusal.ts';
-import { reviveSupervisor, supervisorPid } from '../supervisor/revive.ts';
 import { plural } from '../text/units.ts';
 
 const Visit = v.object({

@@ -2,11 +2,11 @@
 import { rmSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import lockfile from 'proper-lockfile';
+import { orgHome } from '../files/places.ts';
 import { openJournal } from '../journal/open.ts';
-import { orgHome } from '../journal/places.ts';
+import { LOCK_STALE_MS, lockPath, reviveSupervisor, supervisorPid } from '../process/supervisor.ts';
 import { supervise } from './loop.ts';
 import { pruneRuntimes } from './prune.ts';
-import { LOCK_STALE_MS, lockPath, reviveSupervisor, supervisorPid } from './revive.ts';
 
 // Reading a long journal would grow the young heap by 50 MiB, and it would stay so all night.
 setFlagsFromString('--semi-space-growth-factor=1');

@@ -2,8 +2,8 @@
 import { providerOf } from '../account/providers.ts';
 import type { Seat } from '../chart/chart.ts';
 import { isOpen } from '../chart/tree.ts';
+import { memberFolder, worktreeOf } from '../files/places.ts';
 import { ringAgain } from '../harness/bell.ts';
-import { memberFolder, worktreeOf } from '../journal/places.ts';
 import { isOnLadder } from '../ladder/rungs.ts';
 import { isAlive } from '../process/alive.ts';
 import { providerFor } from '../providers/registry.ts';

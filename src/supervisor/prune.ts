@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isOutstanding } from '../chart/outstanding.ts';
-import { readIfPresent } from '../journal/cache-file.ts';
+import { readIfPresent } from '../files/whole.ts';
 import { openJournal } from '../journal/open.ts';
 import { holdersFolder, runtimeFile, runtimesFolder } from '../process/runtime.ts';
 import { HOUR } from '../text/units.ts';

@@ -3,8 +3,8 @@ import type { Access } from '../account/machine.ts';
 import { hasMailToRead } from '../chart/activity.ts';
 import type { Seat } from '../chart/chart.ts';
 import { hasLandedBelow, isOpen, isUmpire, openTeamOf } from '../chart/tree.ts';
-import { MAX_TEXT } from '../config/limits.ts';
 import type { Fact } from '../schedule/action.ts';
+import { MAX_TEXT } from '../text/limits.ts';
 import { clip } from '../text/prose.ts';
 import { mustRest } from './admit.ts';
 

@@ -2,7 +2,7 @@
 import { appendFileSync, cpSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Policy } from '../events/policy.ts';
-import { readIfPresent, writeWhole } from '../journal/cache-file.ts';
+import { readIfPresent, writeWhole } from '../files/whole.ts';
 import { runScript } from '../process/script.ts';
 import { Refusal } from '../refusal.ts';
 import { digest } from '../text/digest.ts';

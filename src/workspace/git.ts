@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import { FALLBACK_IDENTITY, plainGitEnv } from '../process/git-env.ts';
 import { type Outcome, type RunOptions, run } from '../process/run.ts';
 import { hasCode, Refusal } from '../refusal.ts';
 import { lastLines } from '../text/prose.ts';
-import { FALLBACK_IDENTITY, plainGitEnv } from './git-env.ts';
 
 /** The project's hooks and signing key are for people's commits. Either could stop the night with nobody there. */
 const UNATTENDED = ['-c', 'core.hooksPath=/dev/null', '-c', 'commit.gpgSign=false', '-c', 'core.quotePath=false'];

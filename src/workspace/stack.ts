@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { readIfPresent } from '../journal/cache-file.ts';
-import { parseLine } from '../journal/file-log.ts';
+import { parseLine } from '../files/lines.ts';
+import { readIfPresent } from '../files/whole.ts';
 
 export interface Stack {
   name: string;

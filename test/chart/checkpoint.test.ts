@@ -2,8 +2,8 @@ import { appendFileSync, readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fold } from '../../src/chart/fold.ts';
+import { journalPath, orgFolder } from '../../src/files/places.ts';
 import { createJournal, openJournal } from '../../src/journal/open.ts';
-import { journalPath, orgFolder } from '../../src/journal/places.ts';
 import { Night } from '../simulation/night.ts';
 import { scratchFolder } from '../support/ground.ts';
 

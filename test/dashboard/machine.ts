@@ -7,7 +7,7 @@ import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { openMachineJournal } from '../../src/journal/open.ts';
 import { digest } from '../../src/text/digest.ts';
-import { createStory } from './story.ts';
+import { createStory } from '../support/journal-story.ts';
 
 export function createMachine() {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'org-dashboard-')));

@@ -6,7 +6,7 @@ import { cardsOf } from '../../src/dashboard/view/needs.ts';
 import { withoutCommits } from '../../src/dashboard/view/objective.ts';
 import { patchView } from '../../src/dashboard/view/patch.ts';
 import { spendOf } from '../../src/dashboard/view/spend.ts';
-import { createStory } from './story.ts';
+import { createStory } from '../support/journal-story.ts';
 
 function begun(budgetUsd = 20) {
   const story = createStory();

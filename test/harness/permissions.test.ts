@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { denialOf, isRule } from '../../src/harness/permissions.ts';
+import { isRule } from '../../src/harness/names/rules.ts';
+import { denialOf } from '../../src/harness/permissions.ts';
 
 test('a command rule with a pasted no-break space is refused', () => {
   expect([isRule('Bash(make *)'), isRule('Bash(make\u00a0*)')]).toEqual([true, false]);

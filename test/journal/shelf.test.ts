@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { journalPath, orgFolder } from '../../src/files/places.ts';
 import { openHistory, openJournal } from '../../src/journal/open.ts';
-import { journalPath, orgFolder } from '../../src/journal/places.ts';
 import { scratchFolder } from '../support/ground.ts';
 import { workUnderWay, writeNights } from '../support/journals.ts';
 

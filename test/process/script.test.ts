@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { readIfPresent } from '../../src/journal/cache-file.ts';
+import { readIfPresent } from '../../src/files/whole.ts';
 import { isAlive } from '../../src/process/alive.ts';
 import { bundled, scratchFolder } from '../support/ground.ts';
 import { isWindows, PRIVATE_MODE } from '../support/platform.ts';

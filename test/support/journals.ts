@@ -1,7 +1,7 @@
 // Long journals, generated: night after night of finished work, and then an objective that is under way.
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { createStory, type Story } from '../dashboard/story.ts';
+import { createStory, type Story } from './journal-story.ts';
 
 const MANAGERS = 4;
 const STAFF = 36;

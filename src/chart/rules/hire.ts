@@ -1,10 +1,10 @@
 import { spareUsd } from '../../budget/shares.ts';
 import { clashWithGlobs } from '../../claims/claims.ts';
-import { MAX_NAME } from '../../config/limits.ts';
 import type { EventOf } from '../../events/events.ts';
 import { PERSON } from '../../events/fields.ts';
 import { post } from '../../mail/post.ts';
 import { Refusal } from '../../refusal.ts';
+import { MAX_NAME } from '../../text/limits.ts';
 import { listSome, oneLine } from '../../text/prose.ts';
 import { floorToCent, formatUsd } from '../../text/units.ts';
 import { voidAttempt } from '../attempt.ts';

@@ -9,7 +9,7 @@ import type { Chart, Objective, Seat } from '../../chart/chart.ts';
 import { findMember, findObjective } from '../../chart/tree.ts';
 import { memberSpan, patchOf, resultSpan } from '../../commands/changes.ts';
 import { inspect } from '../../commands/inspect.ts';
-import { parseLine } from '../../journal/file-log.ts';
+import { parseLine } from '../../files/lines.ts';
 import { messageOf, Refusal, UsageError } from '../../refusal.ts';
 import { oneLine, plain } from '../../text/prose.ts';
 import { fundingOf } from '../view/funding.ts';

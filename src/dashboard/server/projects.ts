@@ -1,8 +1,8 @@
 // Every repository in the machine's journal.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { journalPath } from '../../files/places.ts';
 import { Follower } from '../../journal/follow.ts';
 import { type MachineJournal, openMachineJournal } from '../../journal/open.ts';
-import { journalPath } from '../../journal/places.ts';
 import { Refusal } from '../../refusal.ts';
 import { HOUR, SECOND } from '../../text/units.ts';
 import { Project } from './project.ts';

@@ -1,6 +1,6 @@
 // What the page may ask for. Amounts arrive as they were typed, and are read as the commands read them.
 import * as v from 'valibot';
-import { MAX_TEXT, tooLong } from '../../config/limits.ts';
+import { MAX_TEXT, tooLong } from '../../text/limits.ts';
 import { AMOUNT_FORM, MODEL_FORM, MODEL_NAME, parseUsd } from '../../text/units.ts';
 
 const optionalText = (what: string) => v.pipe(v.string(), v.trim(), v.maxLength(MAX_TEXT, tooLong(what).message));

@@ -5,8 +5,8 @@ import { lines } from '../../text/prose.ts';
 import { formatUsd } from '../../text/units.ts';
 import { admitRequest } from '../../turn/admit.ts';
 import { meter } from '../meter.ts';
+import { inputOf } from '../names/tools.ts';
 import { denialOf } from '../permissions.ts';
-import { inputOf } from '../tools.ts';
 import { common, type Handler, type Hook } from './hook.ts';
 
 const Call = v.object({

@@ -2,10 +2,10 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import * as v from 'valibot';
 import { clashWithFile, settleAdvice } from '../../claims/claims.ts';
-import { memberFolder, worktreeOf } from '../../journal/places.ts';
+import { memberFolder, worktreeOf } from '../../files/places.ts';
 import { writeLauncher } from '../../process/runtime.ts';
+import { describeCall, EDITING_TOOLS, fileOf } from '../names/tools.ts';
 import { denialOf, isOrgWithHeredoc } from '../permissions.ts';
-import { describeCall, EDITING_TOOLS, fileOf } from '../tools.ts';
 import { type Answer, common, type Handler, type Hook } from './hook.ts';
 
 const call = { ...common, cwd: v.string(), tool_name: v.string(), tool_input: v.unknown() };

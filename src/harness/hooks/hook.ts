@@ -5,8 +5,8 @@ import { type Access, accessTo } from '../../account/machine.ts';
 import type { Seat } from '../../chart/chart.ts';
 import { findMember, findObjective } from '../../chart/tree.ts';
 import { type OrgJournal, openJournal, openMachineJournal } from '../../journal/open.ts';
+import { reviveSupervisor } from '../../process/supervisor.ts';
 import { about, type Fact } from '../../schedule/action.ts';
-import { reviveSupervisor } from '../../supervisor/revive.ts';
 
 export const common = {
   session_id: v.string(),

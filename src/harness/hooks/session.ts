@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import * as v from 'valibot';
 import { standingOf } from '../../briefs/brief.ts';
 import { roleOf } from '../../chart/tree.ts';
-import { memberFolder } from '../../journal/places.ts';
+import { memberFolder } from '../../files/places.ts';
 import { readRole } from '../../process/runtime.ts';
 import { paragraphs } from '../../text/prose.ts';
 import { meter } from '../meter.ts';

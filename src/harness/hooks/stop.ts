@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { landingBranch } from '../../chart/tree.ts';
-import { worktreeOf } from '../../journal/places.ts';
+import { worktreeOf } from '../../files/places.ts';
 import { concludeTurn } from '../../turn/conclude.ts';
 import { hasChangesSince } from '../../workspace/snapshot.ts';
 import { meter } from '../meter.ts';

@@ -1,9 +1,9 @@
 // The probe of a real member, with the settings, flags and hooks that org gives every one.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfPresent } from '../../journal/cache-file.ts';
+import { worktreeOf } from '../../files/places.ts';
+import { readIfPresent } from '../../files/whole.ts';
 import { openJournal } from '../../journal/open.ts';
-import { worktreeOf } from '../../journal/places.ts';
 import { isAlive } from '../../process/alive.ts';
 import { runtimeFile } from '../../process/runtime.ts';
 import { lastLines } from '../../text/prose.ts';

@@ -1,5 +1,5 @@
 // Probes of metering, the cap and usage limits.
-import { readLines } from '../../journal/file-log.ts';
+import { readLines } from '../../files/lines.ts';
 import { HOUR, SECOND } from '../../text/units.ts';
 import { classifyFault, quotaIn } from '../faults.ts';
 import { onAfterTools } from '../hooks/after-tools.ts';

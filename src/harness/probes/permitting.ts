@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onAfterTools, wasDeniedUnasked } from '../hooks/after-tools.ts';
 import { onPermissionRequest } from '../hooks/before-tool.ts';
-import { ALWAYS_ALLOWED, isRule } from '../permissions.ts';
+import { isRule } from '../names/rules.ts';
+import { ALWAYS_ALLOWED } from '../permissions.ts';
 import { insist, type Probe } from './probe.ts';
 import { launch } from './subject.ts';
 

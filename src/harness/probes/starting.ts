@@ -6,7 +6,7 @@ import { onAfterTools } from '../hooks/after-tools.ts';
 import { onBeforeTool } from '../hooks/before-tool.ts';
 import { onPrompt } from '../hooks/prompt.ts';
 import { onSessionStart } from '../hooks/session.ts';
-import { inputOf } from '../tools.ts';
+import { inputOf } from '../names/tools.ts';
 import { saysUntrusted } from '../user.ts';
 import { insist, type Probe } from './probe.ts';
 import { launch } from './subject.ts';

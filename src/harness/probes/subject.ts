@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { writeWhole } from '../../journal/cache-file.ts';
-import { parseLine, readLines } from '../../journal/file-log.ts';
+import { parseLine, readLines } from '../../files/lines.ts';
+import { writeWhole } from '../../files/whole.ts';
 import type { Outcome } from '../../process/run.ts';
 import { lastLines } from '../../text/prose.ts';
 import { bellPath, ring } from '../bell.ts';

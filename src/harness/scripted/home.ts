@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { parseLine } from '../../journal/file-log.ts';
+import { parseLine } from '../../files/lines.ts';
 import { isAlive } from '../../process/alive.ts';
 import { run } from '../../process/run.ts';
 import { until } from '../../process/until.ts';

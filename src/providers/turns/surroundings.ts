@@ -4,13 +4,13 @@ import { delimiter, dirname, join } from 'node:path';
 import { rolesOf } from '../../briefs/roles.ts';
 import type { Seat } from '../../chart/chart.ts';
 import { workBranch } from '../../chart/tree.ts';
-import { personalEnv } from '../../harness/environment.ts';
+import { memberFolder, orgFolder, worktreeOf } from '../../files/places.ts';
 import { identityEnv } from '../../harness/settings.ts';
-import { memberFolder, orgFolder, worktreeOf } from '../../journal/places.ts';
+import { personalEnv } from '../../process/environment.ts';
+import { memberGitEnv } from '../../process/git-env.ts';
 import { readRole, writeLauncher } from '../../process/runtime.ts';
 import { paragraphs } from '../../text/prose.ts';
 import { git, hasIdentity } from '../../workspace/git.ts';
-import { memberGitEnv } from '../../workspace/git-env.ts';
 import type { TurnOrder } from './dialect.ts';
 
 const ONE_PROCESS =

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findMember, landingBranch, workBranch } from '../../chart/tree.ts';
-import { personalEnv } from '../../harness/environment.ts';
-import { memberFolder, worktreeOf } from '../../journal/places.ts';
+import { memberFolder, worktreeOf } from '../../files/places.ts';
+import { personalEnv } from '../../process/environment.ts';
 import { Refusal } from '../../refusal.ts';
 import { inert } from '../../text/markdown.ts';
 import { oneLine } from '../../text/prose.ts';

@@ -1,8 +1,8 @@
-import { personalEnv } from '../../harness/environment.ts';
-import { noticesDue } from '../../notify/notices.ts';
 import { sendNotice } from '../../notify/send.ts';
+import { personalEnv } from '../../process/environment.ts';
 import { messageOf } from '../../refusal.ts';
 import { oneLine } from '../../text/prose.ts';
+import { noticesDue } from '../../views/notices.ts';
 import { mergeInto } from '../../workspace/merge.ts';
 import type { Job } from '../office.ts';
 import { catchUp, openDesk, saveDesk } from './desk.ts';

@@ -1,7 +1,7 @@
 import type { Attempt, Work } from '../../chart/chart.ts';
 import { teamOf } from '../../chart/tree.ts';
 import { strayFiles } from '../../claims/claims.ts';
-import { gateCheckout } from '../../journal/places.ts';
+import { gateCheckout } from '../../files/places.ts';
 import { flagsOn } from '../../proof/flags.ts';
 import { tryCommit } from '../../proof/gate.ts';
 import { bullets, listSome, shortSha } from '../../text/prose.ts';

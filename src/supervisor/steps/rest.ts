@@ -1,7 +1,7 @@
 // The steps for a member that is not going on, for now or for good.
 import { isExhausted, spentUsd } from '../../budget/shares.ts';
 import { isAtWork, isSideDesk } from '../../chart/tree.ts';
-import { gateCheckout, worktreeOf } from '../../journal/places.ts';
+import { gateCheckout, worktreeOf } from '../../files/places.ts';
 import { providerFor } from '../../providers/registry.ts';
 import { lines } from '../../text/prose.ts';
 import { formatDuration, formatUsd } from '../../text/units.ts';

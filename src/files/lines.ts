@@ -1,4 +1,4 @@
-// Storage is only `append` and `read`, so that a replicated log could stand here.
+// Files of lines, which grow at the end and are read from an offset.
 import { appendFileSync, closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { hasCode, messageOf, Refusal } from '../refusal.ts';
 

@@ -1,7 +1,7 @@
 // A cached value that proves itself. Checking its seal costs far less than validating every field.
 import { existsSync, readFileSync } from 'node:fs';
 import { DIGEST_LENGTH, digest } from '../text/digest.ts';
-import { ifUsable, writeCache } from './cache-file.ts';
+import { ifUsable, writeCache } from './cache.ts';
 
 export interface Sealed {
   /** It differs for different values. */

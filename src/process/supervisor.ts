@@ -4,12 +4,12 @@ import { closeSync, openSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Chart } from '../chart/chart.ts';
 import { isOutstanding } from '../chart/outstanding.ts';
-import { claudeProgram } from '../harness/claude.ts';
-import { personalEnv } from '../harness/environment.ts';
-import { orgFolder } from '../journal/places.ts';
-import { isAlive } from '../process/alive.ts';
-import { pinRuntime } from '../process/runtime.ts';
+import { orgFolder } from '../files/places.ts';
+import { claudeProgram } from '../harness/names/variables.ts';
 import { SECOND } from '../text/units.ts';
+import { isAlive } from './alive.ts';
+import { personalEnv } from './environment.ts';
+import { pinRuntime } from './runtime.ts';
 
 export const LOCK_STALE_MS = 10 * SECOND;
 

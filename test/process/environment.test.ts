@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { claudeEnv } from '../../src/harness/environment.ts';
+import { envWithoutOrg } from '../../src/process/environment.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -9,7 +9,7 @@ test("claude gets the person's provider settings, and nothing of the session tha
   const PATH = '/shop/.org/members/work/api/bin:/usr/bin';
   for (const [name, value] of Object.entries({ ...provider, ...session, PATH })) vi.stubEnv(name, value);
 
-  const env = claudeEnv();
+  const env = envWithoutOrg();
 
   expect(env).toMatchObject({ ...provider, PATH: '/usr/bin' });
   expect(Object.keys(session).filter((name) => name in env)).toEqual([]);
@@ -20,5 +20,5 @@ test.each([
   [String.raw`C:\Windows;D:\git`, String.raw`C:\Windows;D:\git`],
 ])("a member's own folder is taken off the Windows PATH %s", (path, personal) => {
   vi.stubEnv('PATH', path);
-  expect(claudeEnv().PATH).toBe(personal);
+  expect(envWithoutOrg().PATH).toBe(personal);
 });

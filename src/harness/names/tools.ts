@@ -1,7 +1,7 @@
 // Claude Code's tool calls, in a few words.
 import { basename } from 'node:path';
 import * as v from 'valibot';
-import { oneLine } from '../text/prose.ts';
+import { oneLine } from '../../text/prose.ts';
 
 const optional = v.fallback(v.optional(v.string()), undefined);
 const Input = v.fallback(

@@ -15,3 +15,10 @@ export async function untilClearedUp<T>(work: (signal: AbortSignal) => Promise<T
     for (const listener of usual) process.stdout.on('error', (error) => listener(error));
   }
 }
+
+/** Aborts on the first of these signals, after which they act as usual again. */
+export function abortOn(...signals: NodeJS.Signals[]): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of signals) process.once(signal, () => controller.abort());
+  return controller.signal;
+}

@@ -1,8 +1,8 @@
-// Every session gets the environment of whoever started Claude Code's daemon, so nothing of one session may leak into it.
-import { plainGitEnv } from '../workspace/git-env.ts';
+// What child processes inherit. A daemon passes its environment to every session, so nothing of one may leak into it.
 
-const SESSION_MARKER =
-  /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|JOB_DIR|PROJECT_DIR|ENV_FILE|EFFORT|PLUGIN_ROOT|PLUGIN_DATA|BG_.*)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|(SESSION|CHILD|MESSAGING|STARTER|PERSONS)_.*))$/;
+import { SESSION_MARKER } from '../harness/names/variables.ts';
+import { plainGitEnv } from './git-env.ts';
+
 const MEMBER_MARKER = /^ORG_(MEMBER|OBJECTIVE|ROOT|PORT|BASE)$/;
 const MEMBER_BIN = /^(?:[A-Za-z]:\\)?[^:;]*[\\/]\.org[\\/]members[\\/][^:;]*[:;]/;
 
@@ -17,7 +17,7 @@ export function personalEnv(): NodeJS.ProcessEnv {
   return { ...env, PATH: process.env.PATH?.replace(MEMBER_BIN, '') };
 }
 
-/** For `claude` itself, or the person's own later sessions would inherit `ORG_*`. */
-export function claudeEnv(): NodeJS.ProcessEnv {
+/** For a daemon that the person shares, or their own later sessions would inherit `ORG_*`. */
+export function envWithoutOrg(): NodeJS.ProcessEnv {
   return without(personalEnv(), /^ORG_/);
 }

@@ -2,8 +2,8 @@
 import type { Objective } from '../chart/chart.ts';
 import { executiveOf, resultBranch } from '../chart/tree.ts';
 import { clip, lines, plain } from '../text/prose.ts';
-import { needsIn } from '../views/needs.ts';
-import { proofOf } from '../views/state.ts';
+import { needsIn } from './needs.ts';
+import { proofOf } from './state.ts';
 
 const MAX_BODY = 1500;
 

@@ -1,0 +1,31 @@
+// The pieces of JSON that people write. Each schema's message is the form that it expects.
+import * as v from 'valibot';
+import { AMOUNT_FORM, MODEL_FORM, MODEL_NAME, parseUsd } from '../text/units.ts';
+
+export const Amount = v.pipe(
+  v.union([v.number(), v.string()], AMOUNT_FORM),
+  v.transform((value) => parseUsd(value)),
+  v.number(AMOUNT_FORM),
+);
+
+export const Model = v.pipe(v.string(MODEL_FORM), v.trim(), v.regex(MODEL_NAME, MODEL_FORM));
+
+export function whole(least: number, most: number) {
+  const form = `a whole number from ${least} to ${most}`;
+  return v.pipe(v.number(form), v.integer(form), v.minValue(least, form), v.maxValue(most, form));
+}
+
+export function list<S extends v.GenericSchema>(item: S) {
+  return v.array(item, 'a list');
+}
+
+/** An object whose message names its keys, for when it is given another. */
+export function section<Entries extends v.ObjectEntries>(entries: Entries) {
+  const form = `an object with the keys ${Object.keys(entries).join(', ')}`;
+  return notList(v.strictObject(entries, form), form);
+}
+
+/** Valibot takes a list for an object, and so an empty one for all the defaults. */
+export function notList<S extends v.GenericSchema>(schema: S, form: string) {
+  return v.lazy((input) => (Array.isArray(input) ? v.never(form) : schema));
+}
