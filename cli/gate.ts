@@ -1,6 +1,4 @@
 import { ledgerText } from '../src/gate/ledger.ts';
-import { CODEX_HOOKS } from '../src/providers/codex/hooks.ts';
-import { GEMINI_HOOKS } from '../src/providers/gemini/hooks.ts';
 import { Refusal, UsageError } from '../src/refusal.ts';
 import { lines, oneLine } from '../src/text/prose.ts';
 import { plural } from '../src/text/units.ts';
@@ -37,14 +35,10 @@ export const gate = defineCommand({
 });
 
 async function setUp(verb: 'install' | 'uninstall', name: string, keepsLedger: boolean): Promise<Reply> {
-  const { HOSTS, installGate, uninstallGate } = await import('../src/commands/install-gate.ts');
-  const { hostOf } = await import('../src/providers/gate-host.ts');
-  const hosts = new Map([
-    ...HOSTS,
-    ...[CODEX_HOOKS, GEMINI_HOOKS].map((hooks) => [hooks.name, hostOf(hooks)] as const),
-  ]);
-  const host = hosts.get(name);
-  if (!host) throw new UsageError(`--host is "${oneLine(name, 40)}". Make it one of: ${[...hosts.keys()].join(', ')}.`);
+  const { installGate, uninstallGate } = await import('../src/commands/install-gate.ts');
+  const { HOSTS } = await import('../src/providers/hosts.ts');
+  const host = HOSTS.get(name);
+  if (!host) throw new UsageError(`--host is "${oneLine(name, 40)}". Make it one of: ${[...HOSTS.keys()].join(', ')}.`);
   if (process.env.ORG_MEMBER) {
     throw new Refusal('person-only', `Only the person may ${verb} the gate. Your work is gated already: carry on.`);
   }

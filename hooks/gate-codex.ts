@@ -1,4 +1,4 @@
 import { CODEX_HOOKS } from '../src/providers/codex/hooks.ts';
-import { runHostHook } from '../src/providers/gate-host.ts';
+import { runHostHook } from '../src/providers/shell-hooks.ts';
 
 void runHostHook(CODEX_HOOKS);

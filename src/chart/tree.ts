@@ -2,7 +2,7 @@
 
 import { PERSON } from '../events/fields.ts';
 import type { Task } from '../events/plan.ts';
-import type { Chart, Member, Objective } from './chart.ts';
+import type { Chart, Member, Objective, Seat } from './chart.ts';
 
 export const EXECUTIVE = 'exec';
 
@@ -14,6 +14,12 @@ export function findObjective(chart: Chart, id: string): Objective | undefined {
 
 export function findMember(objective: Objective, name: string | null): Member | undefined {
   return objective.members.find((member) => member.name === name);
+}
+
+export function findSeat(chart: Chart, id: string, name: string): Seat | undefined {
+  const objective = findObjective(chart, id);
+  const member = objective && findMember(objective, name);
+  return member && { objective, member };
 }
 
 /** The member who has this name's job now, following replacements. */

@@ -1,30 +1,15 @@
 // Putting the gate into a host's local settings, and taking it out.
 import { appendFileSync, existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Host } from '../agent/gate-host.ts';
 import { orgHome } from '../files/places.ts';
 import { readIfPresent, writeWhole } from '../files/whole.ts';
-import { GATE_SETTINGS, gateWarnings, isInSession, withGate, withoutGate } from '../harness/gate-settings.ts';
 import { pinRuntime } from '../process/runtime.ts';
 import { lookAt } from '../proof/in-place.ts';
 import { Refusal } from '../refusal.ts';
 import { present } from '../text/prose.ts';
 import { git, tryGit } from '../workspace/git.ts';
 import type { Repository } from '../workspace/repository.ts';
-
-export interface Host {
-  /** Its settings file, from the repository's root. */
-  file: string;
-  /** Whether this process was started by one of its sessions. */
-  isInSession: () => boolean;
-  /** These take the file's text and its path, and refuse a malformed one. */
-  withGate: (text: string, source: string, runtime: string, flags: string[]) => object;
-  withoutGate: (text: string, source: string) => object;
-  warnings: (text: string, source: string) => string[];
-}
-
-export const HOSTS = new Map<string, Host>([
-  ['claude', { file: GATE_SETTINGS, isInSession, withGate, withoutGate, warnings: gateWarnings }],
-]);
 
 export async function installGate({ root, checkout }: Repository, host: Host, keepsLedger: boolean) {
   const path = join(root, host.file);

@@ -1,9 +1,9 @@
 // What is checked before any money is spent.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { MISSING_PROGRAM } from '../agent/provider.ts';
 import { type Config, choicesIn } from '../config/schema.ts';
 import type { Policy } from '../events/policy.ts';
-import { MISSING_PROGRAM } from '../providers/provider.ts';
 import { providerNamed } from '../providers/registry.ts';
 import { Refusal } from '../refusal.ts';
 import { type Optional, oneLine } from '../text/prose.ts';

@@ -9,10 +9,10 @@ import type { Policy } from '../events/policy.ts';
 import type { Destination } from '../events/publishing.ts';
 import { checkoutsFolder, orgHome } from '../files/places.ts';
 import { rulesFor } from '../harness/names/rules.ts';
-import { accountId } from '../harness/user.ts';
 import { createJournal, openMachineJournal } from '../journal/open.ts';
 import { personalEnv } from '../process/environment.ts';
 import { type BaseCheck, checkBase } from '../proof/base.ts';
+import { providerNamed } from '../providers/registry.ts';
 import { Refusal } from '../refusal.ts';
 import { present } from '../text/prose.ts';
 import type { Started } from '../views/intro.ts';
@@ -89,7 +89,7 @@ export async function startObjective(caller: Caller, order: StartOrder, signal?:
     policy,
     checkout,
     home,
-    account: accountId(),
+    account: providerNamed('claude').terms({ name: 'claude' }).account,
     deadline: order.deadlineMs ? iso(Date.now() + order.deadlineMs) : null,
     warnings: [...check.warnings, ...copyWarnings],
   });

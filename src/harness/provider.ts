@@ -1,8 +1,9 @@
 // Claude Code as a provider.
+
+import type { Provider } from '../agent/provider.ts';
 import { memberFolder } from '../files/places.ts';
-import type { Provider } from '../providers/provider.ts';
 import { present } from '../text/prose.ts';
-import { ring } from './bell.ts';
+import { ring, ringAgain } from './bell.ts';
 import { claudeVersion, listSessions, TESTED_VERSION } from './claude.ts';
 import { meter } from './meter.ts';
 import { recapOf } from './recap.ts';
@@ -31,6 +32,8 @@ export const claude: Provider = {
     ring(memberFolder(root, seat), id, text);
     return undefined;
   },
+
+  ringAgain: (root, seat) => ringAgain(memberFolder(root, seat)),
 
   async stop(root, seat, what) {
     for (const session of await findSessions(root, seat)) {

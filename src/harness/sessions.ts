@@ -2,7 +2,7 @@
 import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { briefOf } from '../briefs/brief.ts';
+import { briefWithin } from '../agent/brief.ts';
 import { rolesOf } from '../briefs/roles.ts';
 import type { Seat } from '../chart/chart.ts';
 import { memberFolder, worktreeOf } from '../files/places.ts';
@@ -10,7 +10,6 @@ import { isAlive } from '../process/alive.ts';
 import { readRole } from '../process/runtime.ts';
 import { until } from '../process/until.ts';
 import { Refusal } from '../refusal.ts';
-import { clip } from '../text/prose.ts';
 import { SECOND } from '../text/units.ts';
 import { discardLetters } from './bell.ts';
 import { failureOf, handleIn, type Listed, listSessions, tryClaude } from './claude.ts';
@@ -19,25 +18,10 @@ import { DISALLOWED_TOOLS } from './permissions.ts';
 import { writeSettings } from './settings.ts';
 import { saysUntrusted, untrusted } from './user.ts';
 
-/** What fits in one argument on every system. */
-const MAX_PROMPT = 28_000;
 const RESUME_TRIES = 3;
 
 function sessionName({ objective, member }: Seat): string {
   return `org/${objective.id}/${member.name}`;
-}
-
-export function briefPath(root: string, seat: Seat): string {
-  return join(memberFolder(root, seat), 'brief.md');
-}
-
-/** The brief within `room` characters. It is always saved whole, and the member may read that file. */
-export function briefWithin(root: string, seat: Seat, room: number): string {
-  const brief = briefOf(seat);
-  const path = briefPath(root, seat);
-  writeFileSync(path, brief, { mode: 0o600 });
-  const pointer = `\n\nThat is only the start. Read the whole brief first: ${path}`;
-  return brief.length <= room ? brief : clip(brief, room - pointer.length) + pointer;
 }
 
 /** Writes the files that a session starts from, and returns its flags. A resume needs the files too, and `git clean` takes them. */
@@ -58,12 +42,7 @@ async function layOut(root: string, seat: Seat): Promise<string[]> {
 /** Returns the session's short id. That it really started is known only from its SessionStart. */
 export async function launchSession(root: string, seat: Seat): Promise<string> {
   const flags = await layOut(root, seat);
-  const outcome = await tryClaude(worktreeOf(root, seat), [
-    '--bg',
-    ...flags,
-    '--',
-    briefWithin(root, seat, MAX_PROMPT),
-  ]);
+  const outcome = await tryClaude(worktreeOf(root, seat), ['--bg', ...flags, '--', briefWithin(root, seat)]);
   const handle = handleIn(outcome);
   if (handle) return handle;
   throw saysUntrusted(outcome.stderr + outcome.stdout) ? untrusted(root) : failureOf('--bg', outcome);

@@ -1,16 +1,13 @@
 // A member's `--settings` file: its identity, hooks and permissions. One invalid value silently disables all of it.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
+import { equip } from '../agent/environment.ts';
 import type { Seat } from '../chart/chart.ts';
 import { memberFolder } from '../files/places.ts';
 import { writeWhole } from '../files/whole.ts';
-import { personalEnv } from '../process/environment.ts';
-import { memberGitEnv } from '../process/git-env.ts';
-import { runtimeFile, writeLauncher } from '../process/runtime.ts';
+import { runtimeFile } from '../process/runtime.ts';
 import { shellWord } from '../text/prose.ts';
-import { hasIdentity } from '../workspace/git.ts';
 import { bellPath } from './bell.ts';
-import { claudeProgram } from './names/variables.ts';
 import { ALWAYS_ALLOWED, ALWAYS_DENIED } from './permissions.ts';
 import { personalInstructions, userSettings } from './user.ts';
 
@@ -37,23 +34,10 @@ export function memberHooks() {
   return Object.fromEntries(Object.entries(byEvent).map(([event, hooks]) => [event, [{ hooks }]]));
 }
 
-export function identityEnv(root: string, { objective, member }: Seat): Record<string, string> {
-  return {
-    ORG_MEMBER: member.name,
-    ORG_OBJECTIVE: objective.id,
-    ORG_ROOT: root,
-    ORG_PORT: String(member.workspace?.port ?? ''),
-    ORG_HOME: objective.home,
-    ORG_CLAUDE: claudeProgram(),
-  };
-}
-
 /** Claude Code reads the file again at each resume, so it is written before each. */
 export async function writeSettings(root: string, seat: Seat): Promise<string> {
   const folder = memberFolder(root, seat);
-  const bin = join(folder, 'bin');
   mkdirSync(folder, { recursive: true });
-  writeLauncher(bin);
   writeFileSync(bellPath(folder), '', { flag: 'a' });
 
   const { policy } = seat.objective;
@@ -61,12 +45,7 @@ export async function writeSettings(root: string, seat: Seat): Promise<string> {
   const statusLine = [process.execPath, runtimeFile('status-line.cjs')].map(shellWord).join(' ');
   const settings = {
     ...user,
-    env: {
-      ...user.env,
-      ...memberGitEnv(await hasIdentity(root)),
-      ...identityEnv(root, seat),
-      PATH: [bin, user.env?.PATH ?? personalEnv().PATH].join(delimiter),
-    },
+    env: { ...user.env, ...(await equip(root, seat, user.env?.PATH)) },
     permissions: {
       allow: [...ALWAYS_ALLOWED, ...policy.permissions.allow],
       deny: [...ALWAYS_DENIED, ...(user.permissions?.deny ?? [])],

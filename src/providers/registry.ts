@@ -1,8 +1,8 @@
 import { providerOf } from '../account/providers.ts';
+import type { Provider } from '../agent/provider.ts';
 import type { Seat } from '../chart/chart.ts';
 import { claude } from '../harness/provider.ts';
 import { DIALECTS } from './dialects.ts';
-import type { Provider } from './provider.ts';
 import { turnByTurn } from './turns/provider.ts';
 
 const OTHERS = new Map(DIALECTS.map((dialect) => [dialect.name, turnByTurn(dialect)]));

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { MISSING_PROGRAM } from '../agent/provider.ts';
 import type { Seat } from '../chart/chart.ts';
-import { findMember, findObjective, isOpen } from '../chart/tree.ts';
-import { MISSING_PROGRAM } from '../providers/provider.ts';
+import { findSeat, isOpen } from '../chart/tree.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import { type Action, about, keyOf, type Step } from '../schedule/action.ts';
 import { nextOnGitHub } from '../schedule/errands.ts';
@@ -62,10 +62,9 @@ export class Jobs {
   }
 
   start({ step, ...names }: Extract<Action, { do: 'step' }>): boolean {
-    const objective = findObjective(this.#office.journal.state, names.objective);
-    const member = objective && findMember(objective, names.member);
-    if (!objective || !member) return false;
-    const seat = { objective, member };
+    const seat = findSeat(this.#office.journal.state, names.objective, names.member);
+    if (!seat) return false;
+    const { objective, member } = seat;
     const { attempt } = member;
     const isWanted = () => {
       if (step === 'gate') return member.attempt === attempt;

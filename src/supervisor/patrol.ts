@@ -2,8 +2,7 @@
 import { providerOf } from '../account/providers.ts';
 import type { Seat } from '../chart/chart.ts';
 import { isOpen } from '../chart/tree.ts';
-import { memberFolder, worktreeOf } from '../files/places.ts';
-import { ringAgain } from '../harness/bell.ts';
+import { worktreeOf } from '../files/places.ts';
 import { isOnLadder } from '../ladder/rungs.ts';
 import { isAlive } from '../process/alive.ts';
 import { providerFor } from '../providers/registry.ts';
@@ -63,7 +62,7 @@ export class Patrol {
     notes.missingSince = isMissing ? (notes.missingSince ?? now) : undefined;
 
     if (member.mail.some(({ offer }) => offer?.via === 'bell' && now - offer.at > SECOND)) {
-      every(notes, 'bell', 2 * SECOND, async () => ringAgain(memberFolder(root, seat)));
+      every(notes, 'bell', 2 * SECOND, async () => providerFor(seat).ringAgain?.(root, seat));
     }
     // The second line of the budget, for when hooks fail or a subagent spends beside an idle parent.
     if (providerOf(seat).metering === 'request' && (member.turn.busy || member.turn.backgroundTasks > 0)) {

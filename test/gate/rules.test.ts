@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { TIMEOUT_SECONDS } from '../../src/agent/gate-host.ts';
 import { afterRuling, ruleOnStop } from '../../src/gate/rules.ts';
 import { beginSession, beginTurn, noteChanges } from '../../src/gate/session.ts';
-import { GATE_TIMEOUT_SECONDS } from '../../src/harness/gate-settings.ts';
 import { parseDuration } from '../../src/text/units.ts';
 import { initWarnings } from '../../src/views/init.ts';
 
@@ -36,8 +36,8 @@ test('a gate that was removed in an earlier turn blocks nothing, and the work is
 });
 
 test('the Stop hook may take longer than any gate, and no longer than a timer can hold', () => {
-  expect([parseDuration('24d') < GATE_TIMEOUT_SECONDS.Stop * 1000, parseDuration('24d1s')]).toEqual([true, undefined]);
-  expect(GATE_TIMEOUT_SECONDS.Stop * 1000).toBeLessThan(2 ** 31);
+  expect([parseDuration('24d') < TIMEOUT_SECONDS.stop * 1000, parseDuration('24d1s')]).toEqual([true, undefined]);
+  expect(TIMEOUT_SECONDS.stop * 1000).toBeLessThan(2 ** 31);
 });
 
 test('init warns of a gate slower than a minute', () => {

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { GATE_TIMEOUT_SECONDS } from '../../src/harness/gate-settings.ts';
+import { TIMEOUT_SECONDS } from '../../src/agent/gate-host.ts';
 import { createOrdinaryWorld } from '../support/ordinary.ts';
 import { ORG } from '../support/world.ts';
 
@@ -32,7 +32,8 @@ test('the marketplace and the plugin are valid, and in step with org', async () 
 
   const hooks = Object.entries(readJson('plugin/hooks/hooks.json').hooks);
   const timeouts = hooks.map(([event, groups]) => [event, groups[0].hooks[0].timeout]);
-  expect(Object.fromEntries(timeouts)).toEqual(GATE_TIMEOUT_SECONDS);
+  const { start, prompt, stop } = TIMEOUT_SECONDS;
+  expect(Object.fromEntries(timeouts)).toEqual({ SessionStart: start, UserPromptSubmit: prompt, Stop: stop });
 });
 
 test('it gates a session, once even if the gate is installed too, and says when org is missing', async () => {

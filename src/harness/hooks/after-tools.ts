@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { Turn } from '../../agent/turn.ts';
 import { headroomUsd, isRunningLow } from '../../budget/shares.ts';
 import { digest } from '../../text/digest.ts';
 import { lines } from '../../text/prose.ts';
@@ -7,7 +8,7 @@ import { admitRequest } from '../../turn/admit.ts';
 import { meter } from '../meter.ts';
 import { inputOf } from '../names/tools.ts';
 import { denialOf } from '../permissions.ts';
-import { common, type Handler, type Hook } from './hook.ts';
+import { common, type Handler } from './hook.ts';
 
 const Call = v.object({
   tool_name: v.string(),
@@ -24,8 +25,8 @@ const halt = (stopReason: string) => ({ continue: false, stopReason });
 export const onAfterTools: Handler<v.InferOutput<typeof Batch>> = {
   payload: Batch,
   refuse: halt,
-  async handle(hook, { tool_calls: calls, agent_id }) {
-    const { root, seat, record, access } = hook;
+  async handle(turn, { tool_calls: calls, agent_id }) {
+    const { root, seat, record, access } = turn;
     const isSubagent = agent_id !== undefined;
     record({ type: 'tools.finished', signature: signatureOf(calls) });
     const isReviewer = seat.member.review !== null;
@@ -38,7 +39,7 @@ export const onAfterTools: Handler<v.InferOutput<typeof Batch>> = {
     const { facts, refusal } = admitRequest(seat, access(), isSubagent);
     record(...facts);
     if (refusal) return halt(refusal);
-    const additionalContext = lines(denials[0]?.advice, !isSubagent && budgetWarning(hook));
+    const additionalContext = lines(denials[0]?.advice, !isSubagent && budgetWarning(turn));
     return additionalContext
       ? { hookSpecificOutput: { hookEventName: 'PostToolBatch', additionalContext } }
       : undefined;
@@ -63,7 +64,7 @@ export function wasDeniedUnasked({ tool_response: response }: Call): boolean {
   );
 }
 
-function budgetWarning({ seat: { objective, member }, record }: Hook): string | undefined {
+function budgetWarning({ seat: { objective, member }, record }: Turn): string | undefined {
   if (member.budgetWarned || !isRunningLow(objective, member) || !record({ type: 'budget.warned' })) return undefined;
   const left = `org: you have used 80% of your budget; ${formatUsd(headroomUsd(objective, member))} is left, and at nothing you are stopped.`;
   if (member.review) return `${left} Wrap up, and give your verdict.`;

@@ -1,28 +1,29 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import * as v from 'valibot';
+import type { Turn } from '../../agent/turn.ts';
 import { clashWithFile, settleAdvice } from '../../claims/claims.ts';
 import { memberFolder, worktreeOf } from '../../files/places.ts';
 import { writeLauncher } from '../../process/runtime.ts';
 import { describeCall, EDITING_TOOLS, fileOf } from '../names/tools.ts';
 import { denialOf, isOrgWithHeredoc } from '../permissions.ts';
-import { type Answer, common, type Handler, type Hook } from './hook.ts';
+import { type Answer, common, type Handler } from './hook.ts';
 
 const call = { ...common, cwd: v.string(), tool_name: v.string(), tool_input: v.unknown() };
 const Call = v.object(call);
 
 export const onBeforeTool: Handler<v.InferOutput<typeof Call>> = {
   payload: Call,
-  handle(hook, { tool_name: tool, tool_input: input, cwd, agent_id }) {
-    hook.record({ type: 'tool.started', doing: describeCall(tool, input), subagent: agent_id !== undefined });
+  handle(turn, { tool_name: tool, tool_input: input, cwd, agent_id }) {
+    turn.record({ type: 'tool.started', doing: describeCall(tool, input), subagent: agent_id !== undefined });
     // `git clean -xfd` in the person's checkout takes the member's `org` command with it.
-    const bin = join(memberFolder(hook.root, hook.seat), 'bin');
+    const bin = join(memberFolder(turn.root, turn.seat), 'bin');
     if (!existsSync(join(bin, 'org'))) writeLauncher(bin);
     const file = fileOf(input);
     if (!file) return undefined;
     const path = resolve(cwd, file);
-    if (tool === 'Read' && isBriefOrLog(hook, path)) return ruling('allow', "It is one of this objective's own files.");
-    const objection = EDITING_TOOLS.includes(tool) && objectionToWriting(hook, path);
+    if (tool === 'Read' && isBriefOrLog(turn, path)) return ruling('allow', "It is one of this objective's own files.");
+    const objection = EDITING_TOOLS.includes(tool) && objectionToWriting(turn, path);
     return objection ? ruling('deny', objection) : undefined;
   },
 };
@@ -32,11 +33,11 @@ function ruling(permissionDecision: 'allow' | 'deny', permissionDecisionReason: 
 }
 
 /** These lie outside the worktree. They are allowed here, because `dontAsk` mode makes no PermissionRequest. */
-function isBriefOrLog({ root, seat }: Hook, path: string): boolean {
+function isBriefOrLog({ root, seat }: Turn, path: string): boolean {
   return /\/(brief\.md|[\w-]+\.log)$/.test(within(dirname(memberFolder(root, seat)), path) ?? '');
 }
 
-function objectionToWriting({ root, seat }: Hook, path: string): string | undefined {
+function objectionToWriting({ root, seat }: Turn, path: string): string | undefined {
   const { objective, member } = seat;
   const worktree = worktreeOf(root, seat);
   const file = within(worktree, path);

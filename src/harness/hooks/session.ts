@@ -1,13 +1,14 @@
 import { mkdirSync } from 'node:fs';
 import * as v from 'valibot';
+import { briefWithin } from '../../agent/brief.ts';
+import type { Turn } from '../../agent/turn.ts';
 import { standingOf } from '../../briefs/brief.ts';
 import { roleOf } from '../../chart/tree.ts';
 import { memberFolder } from '../../files/places.ts';
 import { readRole } from '../../process/runtime.ts';
 import { paragraphs } from '../../text/prose.ts';
 import { meter } from '../meter.ts';
-import { briefWithin } from '../sessions.ts';
-import { common, type Handler, type Hook } from './hook.ts';
+import { common, type Handler } from './hook.ts';
 import { watchBell } from './watch.ts';
 
 /** Under the 10,000 characters at which Claude Code cuts a hook's output. */
@@ -18,19 +19,19 @@ const Start = v.object({ ...common, source: v.string() });
 export const onSessionStart: Handler<v.InferOutput<typeof Start>> = {
   payload: Start,
   meetsStrangers: true,
-  handle(hook, { session_id: session, transcript_path: transcript, source, agent_id }) {
+  handle(turn, { session_id: session, transcript_path: transcript, source, agent_id }) {
     if (agent_id) return undefined;
     const hasForgotten = source === 'compact' || source === 'clear';
     const cause = hasForgotten ? 'reset' : source === 'resume' ? 'resume' : 'launch';
     // A hook in exec form is a direct child of the session's process.
-    if (!hook.record({ type: 'session.started', session, pid: process.ppid, transcript, cause })) return undefined;
-    const additionalContext = hasForgotten ? reminder(hook) : undefined;
+    if (!turn.record({ type: 'session.started', session, pid: process.ppid, transcript, cause })) return undefined;
+    const additionalContext = hasForgotten ? reminder(turn) : undefined;
     return { hookSpecificOutput: { ...watchBell('SessionStart'), additionalContext } };
   },
 };
 
 /** Compaction keeps the system prompt and drops the first prompt, along with the output of the first `org hire`. */
-function reminder({ root, seat }: Hook): string {
+function reminder({ root, seat }: Turn): string {
   mkdirSync(memberFolder(root, seat), { recursive: true });
   const managing = roleOf(seat.objective, seat.member) === 'manager' && readRole('manager');
   const fixed = paragraphs(

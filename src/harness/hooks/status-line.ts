@@ -1,6 +1,4 @@
 import * as v from 'valibot';
-import { iso } from '../../events/fields.ts';
-import { openMachineJournal } from '../../journal/open.ts';
 import { SECOND } from '../../text/units.ts';
 import { common, type Handler } from './hook.ts';
 
@@ -10,7 +8,7 @@ const Status = v.object({ ...common, rate_limits: v.nullish(v.object({ five_hour
 /** `--max-usage`: pauses the account before its limit, to leave the person some quota. It draws nothing. */
 export const onStatusLine: Handler<v.InferOutput<typeof Status>> = {
   payload: Status,
-  handle({ seat: { objective, member }, access }, { rate_limits: limits }) {
+  handle({ seat: { objective, member }, access, pauseAccount }, { rate_limits: limits }) {
     const max = objective.policy.maxUsagePercent;
     const now = access();
     // The figures are as old as the member's last reply, so one from before a pause was lifted says nothing.
@@ -22,13 +20,7 @@ export const onStatusLine: Handler<v.InferOutput<typeof Status>> = {
       if (!window || window.used_percentage < max || window.resets_at * SECOND <= Date.now()) continue;
       if (now.is === 'open' && window.resets_at * SECOND <= now.waivedUntil) continue;
       const reason = `${Math.round(window.used_percentage)}% of the ${name} quota is used, and --max-usage is ${max}%`;
-      const resetsAt = iso(window.resets_at * SECOND);
-      openMachineJournal(objective.home).attempt({
-        type: 'account.paused',
-        account: objective.account,
-        resetsAt,
-        reason,
-      });
+      pauseAccount(reason, window.resets_at * SECOND);
     }
     return undefined;
   },

@@ -1,6 +1,4 @@
 import * as v from 'valibot';
-import { iso } from '../../events/fields.ts';
-import { openMachineJournal } from '../../journal/open.ts';
 import { oneLine } from '../../text/prose.ts';
 import { SECOND } from '../../text/units.ts';
 import { classifyFault, quotaIn, resetIn } from '../faults.ts';
@@ -17,7 +15,7 @@ const Failure = v.object({
 /** After an API error no Stop comes, and the session sits idle. */
 export const onStopFailure: Handler<v.InferOutput<typeof Failure>> = {
   payload: Failure,
-  async handle({ root, seat, record }, failure) {
+  async handle({ root, seat, record, pauseAccount }, failure) {
     // A subagent's error goes to its parent, whose own next request settles the matter.
     if (failure.agent_id) return undefined;
     const { error, transcript_path: transcript } = failure;
@@ -25,14 +23,7 @@ export const onStopFailure: Handler<v.InferOutput<typeof Failure>> = {
     const quota = error === 'rate_limit' ? await quotaIn(transcript, seat.member.turn.since) : undefined;
     const fault = classifyFault(error, text, quota);
     if (fault === 'account-limit') {
-      const resetsAt = quota?.resetsAt ? quota.resetsAt * SECOND : resetIn(text, Date.now());
-      const { home, account } = seat.objective;
-      openMachineJournal(home).attempt({
-        type: 'account.paused',
-        account,
-        resetsAt: resetsAt ? iso(resetsAt) : null,
-        reason: text,
-      });
+      pauseAccount(text, quota?.resetsAt ? quota.resetsAt * SECOND : resetIn(text, Date.now()));
     }
     record(await meter(root, seat), { type: 'turn.failed', fault, text });
     return undefined;

@@ -1,37 +1,27 @@
 import * as v from 'valibot';
-import { landingBranch } from '../../chart/tree.ts';
-import { worktreeOf } from '../../files/places.ts';
-import { concludeTurn } from '../../turn/conclude.ts';
-import { hasChangesSince } from '../../workspace/snapshot.ts';
+import { conclude } from '../../agent/conclude.ts';
+import type { Turn } from '../../agent/turn.ts';
+import { BackgroundTasks, isUnfinished } from '../background.ts';
 import { meter } from '../meter.ts';
 import { textMark } from '../transcript.ts';
-import { common, type Handler, type Hook } from './hook.ts';
+import { common, type Handler } from './hook.ts';
 
 const Stop = v.object({
   ...common,
   last_assistant_message: v.nullish(v.string(), ''),
-  background_tasks: v.nullish(v.array(v.object({ status: v.optional(v.string(), 'running') })), []),
+  background_tasks: BackgroundTasks,
 });
 type Stop = v.InferOutput<typeof Stop>;
 
 export const onStop: Handler<Stop> = {
   payload: Stop,
-  async handle(hook, stop) {
-    const { root, seat, record, access } = hook;
-    await meterLastReply(hook, stop);
-    // The files matter only for a report that the hook files, which is at the second stop.
-    const hasChangedFiles =
-      seat.member.turn.questioned && (await hasChangesSince(worktreeOf(root, seat), landingBranch(seat.objective)));
-    const backgroundTasks = stop.background_tasks.filter(
-      ({ status }) => status === 'running' || status === 'pending',
-    ).length;
-    hook.journal.read();
-    const { facts, question } = concludeTurn(seat, access(), {
-      lastMessage: stop.last_assistant_message,
-      backgroundTasks,
-      hasChangedFiles,
-    });
-    record(...facts);
+  async handle(turn, stop) {
+    await meterLastReply(turn, stop);
+    const question = await conclude(
+      turn,
+      stop.last_assistant_message,
+      stop.background_tasks.filter(isUnfinished).length,
+    );
     return question ? { decision: 'block', reason: question } : undefined;
   },
 };
@@ -40,7 +30,7 @@ export const onStop: Handler<Stop> = {
 export const onSubagentStop: Handler<Stop> = { payload: Stop, handle: meterLastReply };
 
 async function meterLastReply(
-  { root, seat, record }: Hook,
+  { root, seat, record }: Turn,
   { last_assistant_message: words }: Stop,
 ): Promise<undefined> {
   record(await meter(root, seat, words.trim() ? textMark(words) : undefined));

@@ -1,4 +1,4 @@
-import type { HookDialect } from '../gate-host.ts';
+import type { HookDialect } from '../shell-hooks.ts';
 
 export const CODEX_HOOKS: HookDialect = {
   name: 'codex',

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { providerOf } from '../../account/providers.ts';
+import type { Provider } from '../../agent/provider.ts';
 import type { Seat } from '../../chart/chart.ts';
 import { memberFolder } from '../../files/places.ts';
 import { readIfPresent } from '../../files/whole.ts';
@@ -16,7 +17,6 @@ import { hasCode, Refusal } from '../../refusal.ts';
 import { digest } from '../../text/digest.ts';
 import { lastLines, oneLine, present } from '../../text/prose.ts';
 import { MINUTE, SECOND } from '../../text/units.ts';
-import type { Provider } from '../provider.ts';
 import type { Dialect } from './dialect.ts';
 import { digestTurns, meterTurns } from './transcript.ts';
 

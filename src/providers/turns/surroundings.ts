@@ -1,16 +1,14 @@
 // What a member's commands find around them, and how far its sandbox is opened.
 import { mkdirSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname } from 'node:path';
+import { equip } from '../../agent/environment.ts';
 import { rolesOf } from '../../briefs/roles.ts';
 import type { Seat } from '../../chart/chart.ts';
 import { workBranch } from '../../chart/tree.ts';
-import { memberFolder, orgFolder, worktreeOf } from '../../files/places.ts';
-import { identityEnv } from '../../harness/settings.ts';
-import { personalEnv } from '../../process/environment.ts';
-import { memberGitEnv } from '../../process/git-env.ts';
-import { readRole, writeLauncher } from '../../process/runtime.ts';
+import { orgFolder, worktreeOf } from '../../files/places.ts';
+import { readRole } from '../../process/runtime.ts';
 import { paragraphs } from '../../text/prose.ts';
-import { git, hasIdentity } from '../../workspace/git.ts';
+import { git } from '../../workspace/git.ts';
 import type { TurnOrder } from './dialect.ts';
 
 const ONE_PROCESS =
@@ -21,15 +19,7 @@ export async function surroundingsOf(
   seat: Seat,
   temporary: string,
 ): Promise<Pick<TurnOrder, 'worktree' | 'role' | 'env' | 'writable'>> {
-  const bin = join(memberFolder(root, seat), 'bin');
-  writeLauncher(bin);
-  const env = {
-    ...memberGitEnv(await hasIdentity(root)),
-    ...identityEnv(root, seat),
-    ORG_SANDBOXED: '1',
-    TMPDIR: temporary,
-    PATH: [bin, personalEnv().PATH].join(delimiter),
-  };
+  const env = { ...(await equip(root, seat)), ORG_SANDBOXED: '1', TMPDIR: temporary };
   return {
     worktree: worktreeOf(root, seat),
     role: paragraphs(...rolesOf(seat).map(readRole), ONE_PROCESS),

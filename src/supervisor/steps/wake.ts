@@ -1,6 +1,6 @@
+import type { Delivery } from '../../agent/provider.ts';
 import { composeDelivery } from '../../mail/compose.ts';
 import { mailToOffer } from '../../mail/wake.ts';
-import type { Delivery } from '../../providers/provider.ts';
 import { providerFor } from '../../providers/registry.ts';
 import { SetupFailure } from '../../workspace/furnish.ts';
 import type { Job } from '../office.ts';

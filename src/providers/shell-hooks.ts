@@ -2,9 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import type { Host } from '../commands/install-gate.ts';
-import { answerGateHook } from '../harness/gate-hook.ts';
-import { GATE_TIMEOUT_SECONDS, withoutHooks } from '../harness/gate-settings.ts';
+import { answerGateHook, type Host, MOMENTS, TIMEOUT_SECONDS } from '../agent/gate-host.ts';
+import { withHooks, withoutHooks } from '../agent/hook-settings.ts';
 import { attend, type Moment } from '../proof/session-gate.ts';
 import { shellWord } from '../text/prose.ts';
 
@@ -19,10 +18,6 @@ export interface HookDialect {
   /** What the person must do before it runs the hooks. */
   trust: string;
 }
-
-const MOMENTS = ['start', 'prompt', 'stop'] as const;
-const { SessionStart: start, UserPromptSubmit: prompt, Stop: stop } = GATE_TIMEOUT_SECONDS;
-const TIMEOUT_SECONDS = { start, prompt, stop };
 
 /** Gemini CLI submits a send-back as a prompt. Taking that for a new turn would start the count of attempts again. */
 const SENT_BACK = '[sent back] ';
@@ -45,14 +40,14 @@ export function hostOf({ name, file, events, perSecond, sessionVariable, trust }
     isInSession: () => Boolean(process.env[sessionVariable]),
     withoutGate,
     withGate(text, source, runtime, flags) {
-      const settings = withoutGate(text, source);
-      const hooks = { ...settings.hooks };
       const command = [process.execPath, join(runtime, entry), ...flags].map(shellWord).join(' ');
-      for (const moment of MOMENTS) {
-        const hook = { type: 'command', command, timeout: TIMEOUT_SECONDS[moment] * perSecond };
-        hooks[events[moment]] = [...(hooks[events[moment]] ?? []), { hooks: [hook] }];
-      }
-      return { ...settings, hooks };
+      return withHooks(
+        withoutGate(text, source),
+        MOMENTS.map((moment) => [
+          events[moment],
+          { type: 'command', command, timeout: TIMEOUT_SECONDS[moment] * perSecond },
+        ]),
+      );
     },
     warnings: () => [trust],
   };

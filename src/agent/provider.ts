@@ -31,6 +31,8 @@ export interface Provider {
   launch: (root: string, seat: Seat) => Promise<string>;
   /** Returns the session's handle, if that may have changed. */
   deliver: (root: string, seat: Seat, delivery: Delivery) => Promise<string | undefined>;
+  /** For a provider with a bell, whose first ring can be missed. */
+  ringAgain?: (root: string, seat: Seat) => void;
   /** Returns once the process has gone. After `turn` the session can be resumed. */
   stop: (root: string, seat: Seat, what: 'turn' | 'session') => Promise<void>;
   /** For each seat, its sessions. */
