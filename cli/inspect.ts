@@ -1,5 +1,6 @@
 import { openCaller, seatNamed } from '../src/commands/caller.ts';
-import { describeInspection, inspect as inspectMember } from '../src/commands/inspect.ts';
+import { inspect as inspectMember } from '../src/commands/inspect.ts';
+import { describeInspection } from '../src/views/inspection.ts';
 import { defineCommand, switchOption } from './support/command.ts';
 
 export const inspect = defineCommand({

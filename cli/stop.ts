@@ -1,5 +1,6 @@
 import { liveObjectives, openCaller } from '../src/commands/caller.ts';
 import { settle, stop as stopObjective, targetsOf } from '../src/commands/steer.ts';
+import { isWatched } from '../src/publishing/pull.ts';
 import { defineCommand } from './support/command.ts';
 
 export const stop = defineCommand({
@@ -10,9 +11,7 @@ export const stop = defineCommand({
   options: {},
   async run([id]) {
     const caller = await openCaller();
-    const watched = caller.journal.state.objectives.filter(({ pulls }) =>
-      pulls.some(({ state }) => state === 'open' || state === 'due'),
-    );
+    const watched = caller.journal.state.objectives.filter(({ pulls }) => pulls.some(isWatched));
     // Pull requests are let go only when they are named, or when nothing else is running.
     const [running = []] = [liveObjectives(caller), watched].filter((some) => some.length > 0);
     const objectives = id === undefined ? running : targetsOf(caller, id);

@@ -114,6 +114,6 @@ function describeObjective(objective: Objective, member: Member): string {
   return quote([objective.text, ...changes].map((text) => clip(text, MAX_CONTEXT)).join('\n'));
 }
 
-export function section(heading: string, body: string | null): string | null {
+function section(heading: string, body: string | null): string | null {
   return body ? `## ${heading}\n${body}` : null;
 }

@@ -14,7 +14,7 @@ export function hasMailToRead(member: Member): boolean {
   return member.mail.some((mail) => mail.kind !== 'note');
 }
 
-export function needsJudging({ mail }: Member): boolean {
+function needsJudging({ mail }: Member): boolean {
   return mail.some(({ kind }) => kind === 'trouble' || kind === 'message');
 }
 

@@ -2,8 +2,9 @@ import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Objective, Seat } from '../chart/chart.ts';
 import { isAtWork, isOpen, workBranch } from '../chart/tree.ts';
-import { checkoutsFolder, gateCheckout, memberFolder, orgFolder, orgHome, worktreeOf } from '../files/places.ts';
+import { checkoutsFolder, memberFolder, orgFolder, orgHome, worktreeOf } from '../files/places.ts';
 import { isAlive } from '../process/alive.ts';
+import { removeGateCheckouts } from '../proof/gate.ts';
 import { hasCode, messageOf, Refusal } from '../refusal.ts';
 import { git } from '../workspace/git.ts';
 import { saveWork } from '../workspace/snapshot.ts';
@@ -82,11 +83,7 @@ async function saveAll(worktree: string, branch: string, { objective, member }: 
 }
 
 async function cleanObjective(root: string, objective: Objective): Promise<void> {
-  for (let slot = 0; slot < objective.policy.verify.concurrency; slot++) {
-    if (isWorktree(gateCheckout(root, objective, slot))) {
-      await removeWorktree(root, gateCheckout(root, objective, slot));
-    }
-  }
+  await removeGateCheckouts(root, objective);
   // It may hold the person's provider settings. The gate's logs beside it stay, for `org inspect`.
   for (const member of objective.members) {
     rmSync(join(memberFolder(root, { objective, member }), 'settings.json'), { force: true });

@@ -14,7 +14,7 @@ import { messageOf, Refusal } from '../refusal.ts';
 import { shortSha } from '../text/prose.ts';
 import { plural } from '../text/units.ts';
 import { findRepository, type Repository } from '../workspace/repository.ts';
-import { checkCopies, requireGit, requireReviewer, resolveBase, termsOf } from './preflight.ts';
+import { checkCopies, providerTermsOf, requireGit, requireReviewer, resolveBase } from './preflight.ts';
 
 export interface Finding {
   name: string;
@@ -101,7 +101,7 @@ function examineHome(): Verdict {
 
 async function examineConfig({ checkout }: Repository): Promise<Verdict> {
   const config = loadConfig(checkout);
-  requireReviewer({ providers: termsOf(config), review: config.review });
+  requireReviewer({ providers: providerTermsOf(config), review: config.review });
   const [warning] = await checkCopies(checkout, config.workspace);
   if (warning) return { warning };
   return existsSync(join(checkout, 'org.json')) ? 'valid' : 'none, so the defaults apply';

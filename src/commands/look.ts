@@ -24,7 +24,7 @@ export function outsideOf({ root, journal }: Caller): Outside {
 }
 
 /** Newest first: the open ones, and the latest that ended. */
-export function currentObjectives(caller: Caller): Objective[] {
+function currentObjectives(caller: Caller): Objective[] {
   const shown = [...liveObjectives(caller), lastEnded(caller)];
   return caller.journal.state.objectives.filter((objective) => shown.includes(objective)).reverse();
 }

@@ -84,7 +84,7 @@ export function requireReviewer({ providers, review }: Pick<Policy, 'providers' 
   );
 }
 
-export function termsOf({ providers }: Config): Policy['providers'] {
+export function providerTermsOf({ providers }: Config): Policy['providers'] {
   return choicesIn(providers).map((choice) => providerNamed(choice.name).terms(choice));
 }
 

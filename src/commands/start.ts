@@ -10,22 +10,21 @@ import type { Destination } from '../events/publishing.ts';
 import { checkoutsFolder, orgHome } from '../files/places.ts';
 import { rulesFor } from '../harness/names/rules.ts';
 import { createJournal, openMachineJournal } from '../journal/open.ts';
-import { personalEnv } from '../process/environment.ts';
 import { type BaseCheck, checkBase } from '../proof/base.ts';
+import { gateEnv } from '../proof/gate.ts';
 import { providerNamed } from '../providers/registry.ts';
 import { Refusal } from '../refusal.ts';
 import { present } from '../text/prose.ts';
 import type { Started } from '../views/intro.ts';
 import { git, hasIdentity, resolveCommit, tryGit } from '../workspace/git.ts';
-import { freePort } from '../workspace/port.ts';
 import { type Caller, objectiveNamed, request } from './caller.ts';
 import {
   type Base,
   checkCopies,
   checkProviders,
+  providerTermsOf,
   requireGit,
   resolveBase,
-  termsOf,
   uncommittedFiles,
 } from './preflight.ts';
 import { arrangePublishing } from './publish.ts';
@@ -115,7 +114,7 @@ function policyOf(config: Config, order: StartOrder): Policy {
     review,
     prices,
     notify,
-    providers: termsOf(config),
+    providers: providerTermsOf(config),
     maxUsagePercent: order.maxUsagePercent ?? null,
   };
 }
@@ -129,7 +128,7 @@ async function tryBase(
   const { root, checkout: source } = caller;
   const checkout = checkoutsFolder(root, { id: `_base-${process.pid}`, home: orgHome() });
   const log = `${checkout}.log`;
-  const env = { ...personalEnv(), ORG_BASE: commit, ORG_PORT: String(await freePort()) };
+  const env = await gateEnv(commit);
   try {
     const { workspace, verify } = policy;
     return await checkBase(

@@ -10,6 +10,7 @@ import { yieldsToWords } from '../ladder/trouble.ts';
 import { reviveSupervisor } from '../process/supervisor.ts';
 import { until } from '../process/until.ts';
 import { providerFor } from '../providers/registry.ts';
+import { isWatched } from '../publishing/pull.ts';
 import { Refusal } from '../refusal.ts';
 import { about } from '../schedule/action.ts';
 import { nextToPublish } from '../schedule/errands.ts';
@@ -92,11 +93,11 @@ export function resume(caller: Caller, objective: Objective): void {
 /** Also ends the watch on its pull requests, whose feedback would otherwise go on spending. */
 export function stop(caller: Caller, objective: Objective, reason: string): void {
   const { id } = objective;
-  const isWatched = objective.pulls.some(({ state }) => state === 'open' || state === 'due');
-  if (isLive(objective) || !isWatched) {
+  const hasWatch = objective.pulls.some(isWatched);
+  if (isLive(objective) || !hasWatch) {
     request(caller, { type: 'objective.stopped', objective: id, by: PERSON, reason });
   }
-  if (isWatched) request(caller, { type: 'publishing.stopped', objective: id });
+  if (hasWatch) request(caller, { type: 'publishing.stopped', objective: id });
 }
 
 /** Waits until an ended objective's sessions are gone and its work is saved and published, and says whether that happened. */

@@ -55,7 +55,7 @@ async function create(github: GitHub, proposal: Proposal): Promise<PullRequest> 
   }
 }
 
-export async function describePull(github: GitHub, number: number, body: string): Promise<void> {
+export async function rewriteBody(github: GitHub, number: number, body: string): Promise<void> {
   await github.send('PATCH', `/pulls/${number}`, { body }, v.unknown());
 }
 

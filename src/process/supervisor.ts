@@ -18,7 +18,7 @@ export function lockPath(root: string, term: number): string {
   return join(orgFolder(root), `supervisor-${term}.lock`);
 }
 
-export function supervisorLog(root: string): string {
+function supervisorLog(root: string): string {
   return join(orgFolder(root), 'supervisor.log');
 }
 

@@ -1,12 +1,16 @@
 // Running the gate. Exit 0 in time is the only pass.
 import { appendFileSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Objective } from '../chart/chart.ts';
 import type { Policy } from '../events/policy.ts';
 import { readRange } from '../files/lines.ts';
+import { gateCheckout } from '../files/places.ts';
+import { personalEnv } from '../process/environment.ts';
 import { runScript, type Script, type ScriptResult } from '../process/script.ts';
 import { hasCode } from '../refusal.ts';
 import { type Furnishing, furnish, resetCheckout, SetupFailure } from '../workspace/furnish.ts';
-import { ensureWorktree, removeWorktree } from '../workspace/worktree.ts';
+import { freePort } from '../workspace/port.ts';
+import { ensureWorktree, isWorktree, removeWorktree } from '../workspace/worktree.ts';
 
 export interface GateResult extends ScriptResult {
   runs: number;
@@ -92,4 +96,15 @@ export async function checkOut(trial: Omit<Trial, 'verify'>): Promise<void> {
     await ensureWorktree(root, checkout, commit);
   }
   await furnish(checkout, trial);
+}
+
+export async function gateEnv(base: string): Promise<NodeJS.ProcessEnv> {
+  return { ...personalEnv(), ORG_BASE: base, ORG_PORT: String(await freePort()) };
+}
+
+export async function removeGateCheckouts(root: string, objective: Objective): Promise<void> {
+  for (let slot = 0; slot < objective.policy.verify.concurrency; slot++) {
+    const checkout = gateCheckout(root, objective, slot);
+    if (isWorktree(checkout)) await removeWorktree(root, checkout);
+  }
 }

@@ -11,14 +11,12 @@ import { type FalseCompletion, type LedgerEvent, SESSION_LEDGER } from '../gate/
 import type { Run } from '../gate/rules.ts';
 import type { Sight, Terms } from '../gate/session.ts';
 import { Journal } from '../journal/journal.ts';
-import { personalEnv } from '../process/environment.ts';
 import { Refusal } from '../refusal.ts';
 import { digest } from '../text/digest.ts';
 import { HOUR } from '../text/units.ts';
-import { changedFiles, git, resolveCommit } from '../workspace/git.ts';
-import { freePort } from '../workspace/port.ts';
+import { changedFiles, commonDirOf, git, resolveCommit } from '../workspace/git.ts';
 import { snapshotTree } from '../workspace/snapshot.ts';
-import { gateFault, gateScriptOf, runGate } from './gate.ts';
+import { gateEnv, gateFault, gateScriptOf, runGate } from './gate.ts';
 
 const KEPT_MS = 30 * 24 * HOUR;
 
@@ -29,7 +27,7 @@ export interface Place {
 }
 
 export async function placeOf(checkout: string): Promise<Place> {
-  const commonDir = await git(checkout, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
+  const commonDir = await commonDirOf(checkout);
   return { checkout, store: join(commonDir, 'org-gate') };
 }
 
@@ -94,10 +92,6 @@ export interface Subject {
 
 export function hasPassed(place: Place, { command, base, tree }: Subject): boolean {
   return existsSync(memoPath(place, 'pass', command, base, tree));
-}
-
-export async function gateEnv(base: string): Promise<NodeJS.ProcessEnv> {
-  return { ...personalEnv(), ORG_BASE: base, ORG_PORT: String(await freePort()) };
 }
 
 /** Only a run that ends well leaves a pass, so one that is killed proves nothing. `runner` owns the log. */

@@ -45,6 +45,11 @@ export function isUnsettled({ state }: Pull): boolean {
   return state !== 'merged' && state !== 'closed';
 }
 
+/** It is on GitHub, or on its way there, and `org` is looking after it. */
+export function isWatched({ state }: Pick<Pull, 'state'>): boolean {
+  return state === 'open' || state === 'due';
+}
+
 /** The latest one, since a branch gets a new pull request if work goes on after a merge. */
 export function findPull({ pulls }: Objective, branch: string): Pull | undefined {
   return pulls.findLast((pull) => pull.branch === branch);

@@ -1,5 +1,6 @@
 import { modelOf } from '../account/providers.ts';
 import { totalUsd } from '../budget/shares.ts';
+import { totalTokens } from '../budget/tokens.ts';
 import type { Member, Objective } from '../chart/chart.ts';
 import { findMember, roleOf } from '../chart/tree.ts';
 import type { SpendRow } from '../events/events.ts';
@@ -73,13 +74,7 @@ export function formatSpend(usd: number, isUnknown: boolean, prefix = ''): strin
 }
 
 function add(cost: Cost | undefined, name: string, row: SpendRow, isUnknown: boolean): Cost {
-  const sum = (kind: keyof SpendRow['tokens']) => (cost?.tokens[kind] ?? 0) + row.tokens[kind];
-  const tokens = {
-    input: sum('input'),
-    output: sum('output'),
-    cacheRead: sum('cacheRead'),
-    cacheWrite: sum('cacheWrite'),
-  };
+  const tokens = totalTokens(cost ? [cost.tokens, row.tokens] : [row.tokens]);
   return {
     name,
     usd: exactUsd((cost?.usd ?? 0) + row.usd),

@@ -4,9 +4,10 @@ import type { Member, Objective } from '../chart/chart.ts';
 import { descendantsOf, executiveOf, holderOf, taskHolders } from '../chart/tree.ts';
 import type { Pull } from '../publishing/pull.ts';
 import { codeBlock, codeList, codeSpan, headed, inert } from '../text/markdown.ts';
-import { clip, lines, oneLine, paragraphs, present, shortSha } from '../text/prose.ts';
+import { clip, lines, oneLine, paragraphs, shortSha } from '../text/prose.ts';
 import { describeSpend } from './costs.ts';
 import { warningsOf } from './status.ts';
+import { headlineOf, pointsOf } from './verdict.ts';
 
 /** Each part is cut to this, which keeps the whole under GitHub's 65,536 characters. */
 const PART = 9000;
@@ -79,12 +80,7 @@ function doubtOf(objective: Objective, { task, head }: Pull): string | undefined
 
 function describeVerdict({ name, lastVerdict: verdict }: Member): string {
   if (!verdict) return `${name} was not reviewed itself.`;
-  const points = present([
-    ...verdict.passed.map((check) => `passed: ${check}`),
-    ...verdict.failed.map((check) => `failed: ${check}`),
-    ...verdict.findings,
-  ]);
-  return lines(`${verdict.reviewer} ${verdict.verdict}ed ${shortSha(verdict.commit)}`, ...points);
+  return lines(headlineOf(verdict), ...pointsOf(verdict));
 }
 
 function block(text: string): string | false {

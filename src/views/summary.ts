@@ -12,6 +12,7 @@ import { describePull, type PullStatus } from './pulls.ts';
 import { type Line, labelled, type Span, toned } from './screen.ts';
 import { hasNewWork, proofOf, stateOf } from './state.ts';
 import { warningsOf } from './status.ts';
+import { headlineOf } from './verdict.ts';
 
 export interface ChangeSize {
   files: number;
@@ -169,7 +170,7 @@ function describeTask(objective: Objective, member: Member): string {
   const facts = present([
     `${stateOf({ objective, member })}, ${describeSpend([member])}`,
     gate && `the gate ${gate.passed ? 'passed' : 'failed'} on ${shortSha(gate.commit)}`,
-    lastVerdict && `${lastVerdict.reviewer} ${lastVerdict.verdict}ed ${shortSha(lastVerdict.commit)}`,
+    lastVerdict && headlineOf(lastVerdict),
   ]);
   return present([
     `### ${name}`,

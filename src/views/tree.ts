@@ -1,7 +1,8 @@
 // The org chart as the person sees it.
 
+import { isWatched } from '../publishing/pull.ts';
 import { oneLine, present } from '../text/prose.ts';
-import { formatDuration, formatUsd, plural } from '../text/units.ts';
+import { exactUsd, formatDuration, formatUsd, plural } from '../text/units.ts';
 import { formatSpend } from './costs.ts';
 import type { Need } from './needs.ts';
 import { areWorthNaming, describeProvider, formatReset } from './providers.ts';
@@ -113,7 +114,7 @@ function rowsOf(
 
   const isUnknown = (members: MemberStatus[]) => members.some(({ isCostUnknown }) => isCostUnknown);
   const own = formatSpend(
-    Math.max(0, Math.round((member.spentUsd - spend(visible)) * 1e6) / 1e6),
+    Math.max(0, exactUsd(member.spentUsd - spend(visible))),
     isUnknown([member, ...children.filter((child) => !visible.includes(child))]),
   );
   const below = listed.flatMap((child, i) => {
@@ -132,9 +133,7 @@ function rowsOf(
 }
 
 function alerts({ objectives, needs, supervisor, pausedUntil, journal }: Status): Line[] {
-  const isOpen = objectives.some(
-    ({ endedAt, pulls }) => endedAt === null || pulls.some(({ state }) => state === 'open' || state === 'due'),
-  );
+  const isOpen = objectives.some(({ endedAt, pulls }) => endedAt === null || pulls.some(isWatched));
   const elsewhere = needs.filter((need) => !objectives.some(({ id }) => id === need.objective)).length;
   const until = pausedUntil && formatReset(pausedUntil);
   return present([

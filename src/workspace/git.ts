@@ -79,6 +79,11 @@ export function gitDirOf(cwd: string): Promise<string> {
   return git(cwd, ['rev-parse', '--absolute-git-dir']);
 }
 
+/** The folder that all of a repository's worktrees share. */
+export function commonDirOf(cwd: string): Promise<string> {
+  return git(cwd, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
+}
+
 export async function isAncestor(cwd: string, ancestor: string, commit: string): Promise<boolean> {
   return (await tryGit(cwd, ['merge-base', '--is-ancestor', ancestor, commit])).code === 0;
 }

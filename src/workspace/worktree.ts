@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import lockfile from 'proper-lockfile';
-import { AS_COMMITTED, git, gitList, resolveCommit, tryGit } from './git.ts';
+import { AS_COMMITTED, commonDirOf, git, gitDirOf, gitList, resolveCommit, tryGit } from './git.ts';
 
 let queue: Promise<unknown> = Promise.resolve();
 const commonDirs = new Map<string, string>();
@@ -10,8 +10,7 @@ const commonDirs = new Map<string, string>();
 /** The queue orders this process's own calls, so that only other processes ever wait on the lock. */
 function administer<T>(root: string, work: () => Promise<T>): Promise<T> {
   const result = queue.then(async () => {
-    const commonDir =
-      commonDirs.get(root) ?? (await git(root, ['rev-parse', '--path-format=absolute', '--git-common-dir']));
+    const commonDir = commonDirs.get(root) ?? (await commonDirOf(root));
     commonDirs.set(root, commonDir);
     const release = await lockfile.lock(commonDir, {
       lockfilePath: join(commonDir, 'org-worktrees.lock'),
@@ -46,7 +45,7 @@ export async function ensureWorktree(root: string, path: string, commit: string)
 
 /** `git worktree add` holds this lock until it has finished, so it is left behind only by one that was killed. */
 async function isCheckedOut(path: string): Promise<boolean> {
-  const gitDir = await git(path, ['rev-parse', '--absolute-git-dir']);
+  const gitDir = await gitDirOf(path);
   return !existsSync(join(gitDir, 'locked')) || existsSync(join(gitDir, 'index'));
 }
 

@@ -8,7 +8,7 @@ import { createStore } from './store.ts';
 
 const TOAST_MS = 6000;
 
-export const toast = createStore<{ text: string; isRefusal: boolean } | null>(null);
+const toast = createStore<{ text: string; isRefusal: boolean } | null>(null);
 
 /** What was typed and not yet sent, so that it survives a look at another screen. */
 const drafts = new Map<string, string>();

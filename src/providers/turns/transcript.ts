@@ -2,6 +2,7 @@
 import { basename, join } from 'node:path';
 import { modelOf } from '../../account/providers.ts';
 import { priceRequest } from '../../budget/prices.ts';
+import { totalTokens } from '../../budget/tokens.ts';
 import type { Seat } from '../../chart/chart.ts';
 import type { SpendRow } from '../../events/events.ts';
 import { parseLine } from '../../files/lines.ts';
@@ -29,13 +30,7 @@ export function meterTurns(dialect: Dialect, seat: Seat): Fact {
   const totals = member.transcripts
     .filter((path) => basename(path).startsWith(`${dialect.name}-`))
     .flatMap((path) => signsIn(dialect, path).findLast((sign) => sign.is === 'end')?.tokens ?? []);
-  const sum = (kind: keyof SpendRow['tokens']) => totals.reduce((count, tokens) => count + tokens[kind], 0);
-  const tokens = {
-    input: sum('input'),
-    output: sum('output'),
-    cacheRead: sum('cacheRead'),
-    cacheWrite: sum('cacheWrite'),
-  };
+  const tokens = totalTokens(totals);
   const { usd, priced } = priceRequest(
     model,
     {

@@ -5,7 +5,7 @@ import type { Destination, Feedback } from '../../events/publishing.ts';
 import { fetchBranch, findToken, push, type Remote } from '../../github/access.ts';
 import { GitHub, GitHubError } from '../../github/client.ts';
 import { failedChecks, reviewComments } from '../../github/feedback.ts';
-import { describePull, ensurePull, mergeDoubt, type PullRequest, readPull, replyOnce } from '../../github/pulls.ts';
+import { ensurePull, mergeDoubt, type PullRequest, readPull, replyOnce, rewriteBody } from '../../github/pulls.ts';
 import { type Pull, pullBelow } from '../../publishing/pull.ts';
 import { messageOf, Refusal } from '../../refusal.ts';
 import { nextToPublish } from '../../schedule/errands.ts';
@@ -74,7 +74,7 @@ async function publishPull(link: Link, pull: Pull): Promise<void> {
   const found = published
     ? { number: published.number, html_url: published.url }
     : await ensurePull(github, { ...text, head: branch, base }, commit);
-  if (published) await describePull(github, published.number, text.body);
+  if (published) await rewriteBody(github, published.number, text.body);
   if (reply) await replyOnce(github, found.number, reply.id, replyText(pull));
   job.office.record({
     type: 'pull.published',

@@ -1,7 +1,8 @@
 // The steps for a member that is not going on, for now or for good.
 import { isExhausted, spentUsd } from '../../budget/shares.ts';
 import { isAtWork, isSideDesk } from '../../chart/tree.ts';
-import { gateCheckout, worktreeOf } from '../../files/places.ts';
+import { worktreeOf } from '../../files/places.ts';
+import { removeGateCheckouts } from '../../proof/gate.ts';
 import { providerFor } from '../../providers/registry.ts';
 import { lines } from '../../text/prose.ts';
 import { formatDuration, formatUsd } from '../../text/units.ts';
@@ -58,12 +59,6 @@ export async function retire(job: Job): Promise<void> {
   if (member.review || isSideDesk(member)) await removeWorktree(root, worktree);
 
   const others = objective.members.filter((other) => other !== member);
-  if (!isAtWork({ ...objective, members: others })) {
-    for (let slot = 0; slot < objective.policy.verify.concurrency; slot++) {
-      if (isWorktree(gateCheckout(root, objective, slot))) {
-        await removeWorktree(root, gateCheckout(root, objective, slot));
-      }
-    }
-  }
+  if (!isAtWork({ ...objective, members: others })) await removeGateCheckouts(root, objective);
   record({ type: 'member.retired', commit });
 }

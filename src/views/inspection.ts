@@ -1,0 +1,36 @@
+import type { Member } from '../chart/chart.ts';
+import { bullets, lines, paragraphs, quote, shortSha } from '../text/prose.ts';
+import { formatUsd } from '../text/units.ts';
+import { formatSpend } from './costs.ts';
+import type { MemberStatus } from './status.ts';
+import { headlineOf, pointsOf } from './verdict.ts';
+
+export interface Inspection extends MemberStatus {
+  trouble: string | null;
+  gate: (NonNullable<Member['gate']> & { output: string }) | null;
+  verdict: Member['lastVerdict'];
+  digest: string;
+}
+
+export function describeInspection(inspection: Inspection): string {
+  const { name, role, state, doing, spentUsd, budgetUsd, task, report, trouble, gate, verdict, warnings, digest } =
+    inspection;
+  const points = verdict ? pointsOf(verdict) : [];
+  return paragraphs(
+    lines(
+      `${name}: ${role}, ${state}, ${formatSpend(spentUsd, inspection.isCostUnknown)} of ${formatUsd(budgetUsd)} spent`,
+      doing,
+      bullets(warnings),
+    ),
+    `Task:\n${quote(task)}`,
+    report && `Last report (${report.kind}):\n${quote(report.text)}`,
+    trouble && trouble !== report?.text && state !== 'stalled' && `Trouble:\n${quote(trouble)}`,
+    gate &&
+      lines(
+        `Gate on ${shortSha(gate.commit)}: ${gate.outcome}. The whole output is in ${gate.log}`,
+        gate.output.trim() && quote(gate.output),
+      ),
+    verdict && lines(headlineOf(verdict), points.length > 0 && quote(bullets(points))),
+    `Its last steps:\n${quote(digest)}`,
+  );
+}
