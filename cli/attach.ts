@@ -1,6 +1,7 @@
 import { providerOf } from '../src/account/providers.ts';
 import { isOpen } from '../src/chart/tree.ts';
 import { openCaller, seatOrDefault } from '../src/commands/caller.ts';
+// biome-ignore lint/style/noRestrictedImports: only Claude Code has a terminal to step into
 import { attachTo, reopenCommand } from '../src/harness/claude.ts';
 import { Refusal } from '../src/refusal.ts';
 import { defineCommand } from './support/command.ts';

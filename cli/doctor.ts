@@ -1,3 +1,4 @@
+// biome-ignore lint/style/noRestrictedImports: the probes are of Claude Code
 import type { Result } from '../src/harness/probes/run.ts';
 import { UsageError } from '../src/refusal.ts';
 import { plural, SECOND } from '../src/text/units.ts';

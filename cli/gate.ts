@@ -26,6 +26,7 @@ export const gate = defineCommand({
         return showLedger();
       // The plugin's way in, as it cannot know where org is installed.
       case 'hook':
+        // biome-ignore lint/style/noRestrictedImports: this is the hook of Claude Code's plugin
         await (await import('../src/harness/gate-hook.ts')).runGateHook({ keepsLedger: false, isPlugin: true });
         return undefined;
       default:

@@ -1,5 +1,6 @@
 // Why a turn ended in an error. Only StopFailure comes here, so a reply that quotes a limit message is never one.
 import { statSync } from 'node:fs';
+// biome-ignore lint/style/noRestrictedImports: of the hooks only StopFailure loads this, and it is rare
 import { DateTime } from 'luxon';
 import * as v from 'valibot';
 import type { FaultKind } from '../events/events.ts';

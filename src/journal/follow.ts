@@ -1,3 +1,4 @@
+// biome-ignore lint/style/noRestrictedImports: no hook follows the journal
 import { watch } from 'chokidar';
 
 /** A wake-up says only that it is time to look again. The poll covers any file event that is lost. */

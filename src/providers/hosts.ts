@@ -1,4 +1,5 @@
 import type { Host } from '../agent/gate-host.ts';
+// biome-ignore lint/style/noRestrictedImports: this is where Claude Code becomes a host
 import { claudeHost } from '../harness/gate-settings.ts';
 import { CODEX_HOOKS } from './codex/hooks.ts';
 import { GEMINI_HOOKS } from './gemini/hooks.ts';

@@ -1,6 +1,7 @@
 import { providerOf } from '../account/providers.ts';
 import type { Provider } from '../agent/provider.ts';
 import type { Seat } from '../chart/chart.ts';
+// biome-ignore lint/style/noRestrictedImports: this is where Claude Code becomes a provider
 import { claude } from '../harness/provider.ts';
 import { DIALECTS } from './dialects.ts';
 import { turnByTurn } from './turns/provider.ts';

@@ -1,6 +1,7 @@
 // The supervisor's process: one for each repository, for as long as anything is outstanding.
 import { rmSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
+// biome-ignore lint/style/noRestrictedImports: no hook loads the supervisor
 import lockfile from 'proper-lockfile';
 import { orgHome } from '../files/places.ts';
 import { openJournal } from '../journal/open.ts';

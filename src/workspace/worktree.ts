@@ -1,6 +1,7 @@
 // Adding and removing worktrees. Git's own bookkeeping for them races, so it is done under a lock.
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+// biome-ignore lint/style/noRestrictedImports: no member's hook adds or removes a worktree
 import lockfile from 'proper-lockfile';
 import { AS_COMMITTED, commonDirOf, git, gitDirOf, gitList, resolveCommit, tryGit } from './git.ts';
 

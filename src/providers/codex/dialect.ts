@@ -1,4 +1,5 @@
 // Codex, through `codex exec --json` and `codex exec resume`.
+// biome-ignore lint/style/noRestrictedImports: the runner loads this once for a whole turn
 import { DateTime } from 'luxon';
 import * as v from 'valibot';
 import type { FaultKind } from '../../events/events.ts';
