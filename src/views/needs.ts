@@ -2,7 +2,7 @@
 
 import { isExhausted, spareUsd } from '../budget/shares.ts';
 import { isMoving } from '../chart/activity.ts';
-import type { Chart, Objective, Seat, Trouble } from '../chart/chart.ts';
+import type { Chart, Member, Objective, Seat, Trouble } from '../chart/chart.ts';
 import { executiveOf, findMember, isLive } from '../chart/tree.ts';
 import type { TroubleKind } from '../events/events.ts';
 import { climbsAt } from '../ladder/rungs.ts';
@@ -89,6 +89,11 @@ export function awaitsPerson(objective: Objective): boolean {
   );
 }
 
+/** How to mend the login of a member that is not on Claude Code. */
+export function otherLogin({ provider }: Member): string | undefined {
+  return provider && provider !== 'claude' ? `log in to ${provider}` : undefined;
+}
+
 function remedy({ objective, member }: Seat, { kind, text }: Trouble, id: string): string {
   const { name } = member;
   const manager = findMember(objective, member.manager);
@@ -109,7 +114,7 @@ function remedy({ objective, member }: Seat, { kind, text }: Trouble, id: string
     case 'billing':
       return `add credit, then org answer ${id} "go on"`;
     case 'login':
-      return `claude auth login, then org answer ${id} "go on"`;
+      return `${otherLogin(member) ?? 'claude auth login'}, then org answer ${id} "go on"`;
     case 'broken':
       return `mend that, then org answer ${id} "try again"`;
     default: {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { cardsOf } from '../../src/dashboard/view/needs.ts';
 import { fallbackOf } from '../../src/schedule/fallback.ts';
 import { HOUR, MINUTE } from '../../src/text/units.ts';
 import { needsOf } from '../../src/views/needs.ts';
@@ -83,4 +84,15 @@ test.each(['transient', 'billing', 'context', 'model', 'overtime'])('a %s fault 
   fail(story, 'exec', fault);
   story.now += MINUTE;
   expect(story.dueWords()).not.toContain('fallBack exec');
+});
+
+test.each([
+  ['claude', 'claude auth login'],
+  ['codex', 'log in to codex'],
+])('a lost login on %s asks for that login', (name, advice) => {
+  const story = working([{ ...PROVIDERS[0], name }]);
+  for (let tries = 0; tries < 2; tries++) fail(story, 'exec', 'login');
+
+  expect(needsOf(story.chart)[0].next).toBe(`${advice}, then org answer n1 "go on"`);
+  expect(cardsOf(story.chart, null)[0].headline).toContain(advice);
 });

@@ -5,7 +5,7 @@ import type { Chart, Objective } from '../../chart/chart.ts';
 import { executiveOf, findMember, findObjective, isLive, isOpen, prerequisitesOf } from '../../chart/tree.ts';
 import type { TroubleKind } from '../../events/events.ts';
 import { oneLine } from '../../text/prose.ts';
-import { type Need, needsOf } from '../../views/needs.ts';
+import { type Need, needsOf, otherLogin } from '../../views/needs.ts';
 import { shown } from './notes.ts';
 
 export type Remedy =
@@ -30,7 +30,7 @@ export interface Card {
   url: string | null;
 }
 
-const KINDS: Record<TroubleKind, [headline: (name: string) => string, ...Remedy[]]> = {
+const KINDS: Record<TroubleKind, [headline: (name: string, login?: string) => string, ...Remedy[]]> = {
   blocked: [(name) => `${name} has a question`, 'answer', 'reassign', 'dismiss'],
   unverified: [(name) => `${name}’s work keeps failing its checks`, 'answer', 'reassign', 'dismiss'],
   stalled: [(name) => `${name} has stalled`, 'answer', 'extend', 'reassign', 'dismiss'],
@@ -39,7 +39,7 @@ const KINDS: Record<TroubleKind, [headline: (name: string) => string, ...Remedy[
   broken: [(name) => `${name} could not be run`, 'retry', 'reassign', 'dismiss'],
   model: [(name) => `${name}’s model cannot go on`, 'reassign', 'retry', 'dismiss'],
   billing: [() => 'The account cannot be billed: add credit, then try again', 'retry'],
-  login: [() => 'The login does not work: run “claude auth login”, then try again', 'retry'],
+  login: [(_, login = 'run “claude auth login”') => `The login does not work: ${login}, then try again`, 'retry'],
 };
 
 export function titleOf({ text }: Objective): string {
@@ -78,7 +78,7 @@ function needCard(objective: Objective, need: Need): Card {
     ...blank(objective, need.id, Date.parse(need.since)),
     need: need.id,
     member: need.member,
-    headline: headline(need.member ?? ''),
+    headline: headline(need.member ?? '', member && otherLogin(member)),
     text: shown(need.text),
     // To dismiss the Executive is to stop the objective, which has a button of its own.
     remedies: remedies.filter((remedy) => remedy !== 'dismiss' || member?.manager),
