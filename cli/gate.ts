@@ -36,7 +36,7 @@ export const gate = defineCommand({
 });
 
 async function setUp(verb: 'install' | 'uninstall', name: string, keepsLedger: boolean): Promise<Reply> {
-  const { installGate, uninstallGate } = await import('../src/commands/install-gate.ts');
+  const { hasGate, installGate, uninstallGate } = await import('../src/commands/install-gate.ts');
   const { HOSTS } = await import('../src/providers/hosts.ts');
   const host = HOSTS.get(name);
   if (!host) throw new UsageError(`--host is "${oneLine(name, 40)}". Make it one of: ${[...HOSTS.keys()].join(', ')}.`);
@@ -46,7 +46,14 @@ async function setUp(verb: 'install' | 'uninstall', name: string, keepsLedger: b
   const repository = await findRepository(process.cwd());
   if (verb === 'uninstall') {
     const json = uninstallGate(repository, host);
-    return { text: json.removed ? `Removed the gate from ${json.path}.` : `The gate is not in ${json.path}.`, json };
+    const others = [...HOSTS].filter(([, other]) => hasGate(repository, other));
+    const text = lines(
+      json.removed ? `Removed the gate from ${json.path}.` : `The gate is not in ${json.path}.`,
+      ...others.map(
+        ([other]) => `It is still installed for ${other}. To remove it: org gate uninstall --host ${other}`,
+      ),
+    );
+    return { text, json };
   }
   const { path, warnings } = await installGate(repository, host, keepsLedger);
   const text = lines(

@@ -6,7 +6,7 @@ import { Amount, list, Model, section } from '../src/config/forms.ts';
 import { parseJson } from '../src/config/json-file.ts';
 import { UsageError } from '../src/refusal.ts';
 import { memberStatus } from '../src/views/status.ts';
-import { asOption, defineCommand, listOption, valueOption } from './support/command.ts';
+import { defineCommand, listOption, valueOption } from './support/command.ts';
 import { modelOf, textOf, usdOf } from './support/input.ts';
 
 const text = v.pipe(v.string('some text'), v.nonEmpty('some text'));
@@ -34,7 +34,7 @@ export const hire = defineCommand({
     accept: listOption('A criterion that its work must meet'),
     paths: listOption('A glob: what it may change, and what its peers may not'),
     after: listOption('Someone in your team who must be done first'),
-    as: asOption,
+    as: valueOption('For the person: the manager to hire for; by default the Executive'),
   },
   async run([name = '', task], flags) {
     const typed = {

@@ -1,3 +1,4 @@
+import { findObjective } from '../src/chart/tree.ts';
 import { type Caller, everyObjective, openCaller } from '../src/commands/caller.ts';
 import { readStatus } from '../src/commands/look.ts';
 import { type Line, toned } from '../src/views/screen.ts';
@@ -35,9 +36,12 @@ function screenOf({ journal }: Caller, current: Status, all: boolean): Line[] {
 async function watchStatus(caller: Caller, all: boolean, json: boolean): Promise<undefined> {
   const screen = isTerminal && !json ? await liveScreen() : undefined;
   let shown = '';
+  // What the chart has let go no longer changes, so the whole journal is read only once.
+  const earlier = all && !caller.self ? everyObjective(caller) : undefined;
   for await (const _ of looks(caller, abortOn('SIGINT'))) {
-    caller.journal.read();
-    const current = readStatus(caller);
+    const chart = caller.journal.read();
+    const forgotten = earlier?.filter(({ id }) => !findObjective(chart, id));
+    const current = readStatus(caller, forgotten && [...chart.objectives.toReversed(), ...forgotten]);
     const states = toJson([
       current.needs,
       current.objectives.map(({ state, members }) => [state, members.map((member) => member.state)]),

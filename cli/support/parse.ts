@@ -14,6 +14,8 @@ function choose(args: string[], commands: Command[]): Command | undefined {
     .usage('org <command>\n\nRuns Claude Code sessions as an organisation. To see it at no cost: org demo')
     .completion('completion', 'Print a completion script for bash or zsh')
     .command('$0', false, {}, ({ _: [word] }) => {
+      // yargs has printed the script, and comes here too.
+      if (word === 'completion') return;
       const problem =
         word === undefined ? 'Name a command, such as: org start "<objective>".' : `"${word}" is not a command.`;
       throw new UsageError(`${problem} See \`org --help\`.`);

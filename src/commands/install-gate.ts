@@ -11,6 +11,8 @@ import { present } from '../text/prose.ts';
 import { git, tryGit } from '../workspace/git.ts';
 import type { Repository } from '../workspace/repository.ts';
 
+const GATE_HOOK = /gate-\w+\.cjs/;
+
 export async function installGate({ root, checkout }: Repository, host: Host, keepsLedger: boolean) {
   const path = join(root, host.file);
   if ((await tryGit(root, ['ls-files', '--error-unmatch', '--', host.file])).code === 0) {
@@ -41,10 +43,14 @@ export function uninstallGate({ root }: Repository, host: Host) {
   }
   const path = join(root, host.file);
   const [before, after] = edit(path, (text) => [text, host.withoutGate(text, path)] as const);
-  const removed = /gate-\w+\.cjs/.test(before);
+  const removed = GATE_HOOK.test(before);
   if (removed && JSON.stringify(after) === '{}' && !lstatSync(path).isSymbolicLink()) rmSync(path);
   else if (removed) save(path, after);
   return { path, removed };
+}
+
+export function hasGate({ root }: Repository, host: Host): boolean {
+  return GATE_HOOK.test(readIfPresent(join(root, host.file)) ?? '');
 }
 
 function edit<T>(path: string, change: (text: string) => T): T {

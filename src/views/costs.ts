@@ -69,8 +69,9 @@ function rowsOf(objective: Objective, member: Member): SpendRow[] {
 
 /** An unknown cost never reads as nothing. */
 export function formatSpend(usd: number, isUnknown: boolean, prefix = ''): string {
-  if (!isUnknown) return prefix + formatUsd(usd);
-  return usd > 0 ? `${prefix}${formatUsd(usd)} + unknown` : 'unknown';
+  const known = formatUsd(usd).replace(/^(?=\$)/, prefix);
+  if (!isUnknown) return known;
+  return usd > 0 ? `${known} + unknown` : 'unknown';
 }
 
 function add(cost: Cost | undefined, name: string, row: SpendRow, isUnknown: boolean): Cost {

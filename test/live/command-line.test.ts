@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import widthOf from 'string-width';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../../cli/commands.ts';
+import { writeNights } from '../support/journals.ts';
 import { createWorld, ORG } from '../support/world.ts';
 
 const ESC = '\x1b';
@@ -33,6 +34,7 @@ printf '%s\\n' "\${COMPREPLY[@]}"`;
     return (await world.succeed('bash', ['-c', script], { env })).split('\n').sort();
   };
 
+  expect(await world.org(['completion'])).toMatchObject({ code: 0, stderr: '' });
   expect(await complete('org sta')).toEqual(['start', 'status']);
   expect(await complete('org start --b')).toEqual(['--base', '--budget']);
   expect(await complete('org hire api "Write it" --a')).toEqual(['--accept', '--after', '--as']);
@@ -99,4 +101,21 @@ test('any text stays text, from any folder, and the tree fits the terminal', asy
   }
   const logged = (await world.ok(['log', '--json'])).split('\n').map((line) => JSON.parse(line).type);
   expect(logged).toContain('objective.stopped');
+});
+
+test('status --watch --all has the objectives that the chart has let go', async () => {
+  const world = await createWorld();
+  writeNights(world.journalPath, world.home, 40_000);
+
+  const { output } = world.launch(process.execPath, [ORG, 'status', '--watch', '--all', '--json']);
+
+  await world.until('it has printed', () => output.stdout.endsWith('\n'));
+  const ids = JSON.parse(output.stdout).objectives.map(({ id }) => id);
+  expect(ids).toEqual(
+    world
+      .events('objective.started')
+      .map(({ objective }) => objective)
+      .reverse(),
+  );
+  expect(ids.length).toBeGreaterThan(5);
 });

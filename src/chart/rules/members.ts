@@ -27,7 +27,8 @@ export const memberRules: Rules<Scene, Type> = {
     apply(scene, { kind, text, by }) {
       const { objective, member } = scene;
       const isRepeat = kind === 'blocked' && unansweredTrouble(member)?.text === text;
-      member.report = { kind, text, by };
+      // The report that is being judged is the one that stands.
+      if (kind !== 'progress' || member.attempt?.purpose !== 'finish') member.report = { kind, text, by };
       member.claim = kind === 'done' || kind === 'failed' ? kind : null;
       member.claimedDone ||= kind === 'done';
       noteLife(scene);

@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createOrdinaryWorld } from '../../support/ordinary.ts';
-import { ORG } from '../../support/world.ts';
+import { createWorld, ORG } from '../../support/world.ts';
 
 const FILE = '.claude/settings.local.json';
 
@@ -77,4 +77,12 @@ test('gate run exits as the gate does, from any subfolder, and its pass spares t
 
   rmSync(join(world.repository, 'verify.sh'));
   expect(await world.org(['gate', 'run'])).toMatchObject({ code: 1, stderr: expect.stringContaining('org init') });
+});
+
+test('uninstalling for one host names the others that still have the gate', async () => {
+  const world = await createWorld();
+  await world.ok(['gate', 'install', '--host', 'gemini']);
+
+  expect(await world.ok(['gate', 'uninstall'])).toContain('org gate uninstall --host gemini');
+  expect(await world.ok(['gate', 'uninstall', '--host', 'gemini'])).not.toContain('still installed');
 });
