@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import * as v from 'valibot';
-import { Actor, type Move, type Script } from './actor.ts';
+import { Actor, type Billing, type Move, type Script } from './actor.ts';
 
 const Body = v.object({
   model: v.string(),
@@ -27,9 +27,20 @@ export interface SeenRequest {
   news: string;
 }
 
+/** What an API would have charged for. An error is not a reply. */
+export interface ServedReply {
+  /** The message's id, which a transcript repeats. */
+  id: string;
+  /** Null for a request with no tools, which Claude Code makes for itself. */
+  name: string | null;
+  at: number;
+  usage: Record<string, unknown>;
+}
+
 export interface ScriptedModel {
   url: string;
   requests: SeenRequest[];
+  served: ServedReply[];
   /** What scripts have thrown, and sessions that are not in the cast. */
   errors: unknown[];
   close: () => void;
@@ -39,13 +50,14 @@ export interface ScriptedModel {
 export async function startModel(cast: (name: string) => Script | undefined): Promise<ScriptedModel> {
   const actors = new Map<string, Actor>();
   const requests: SeenRequest[] = [];
+  const served: ServedReply[] = [];
   const errors: unknown[] = [];
   let replies = 0;
 
   function moveFor(request: IncomingMessage, { model, system, tools, messages }: Body): Promise<Move> | Move {
     // Titles and the like are asked for with no tools.
     if (tools.length === 0) return { say: 'ok' };
-    const speaker = String(request.headers['x-claude-code-agent-id'] ?? request.headers['x-claude-code-session-id']);
+    const speaker = speakerOf(request);
     const fresh = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
     const news = fresh.map(({ content }) => textOf(content)).join('\n');
     // After /clear the brief comes as a hook's context.
@@ -69,14 +81,33 @@ export async function startModel(cast: (name: string) => Script | undefined): Pr
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!/^\/v1\/messages(\?|$)/.test(request.url ?? '')) return void response.writeHead(404).end('{}');
     const body = v.parse(Body, await json(request));
-    send(response, body, await moveFor(request, body), ++replies);
+    const move = await moveFor(request, body);
+    const serial = ++replies;
+    send(response, body, move, serial);
+    if ('fail' in move) return;
+    const actor = body.tools.length > 0 ? actors.get(speakerOf(request)) : undefined;
+    served.push({ id: `msg_${serial}`, name: actor?.name ?? null, at: Date.now(), usage: usageOf(move) });
   }
 
   // A session that is stopped mid-request drops its connection, and that is no error.
   const server = createServer((request, response) => void serve(request, response).catch(() => response.destroy()));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = v.parse(v.object({ port: v.number() }), server.address());
-  return { url: `http://127.0.0.1:${port}`, requests, errors, close: () => server.close().closeAllConnections() };
+  return {
+    url: `http://127.0.0.1:${port}`,
+    requests,
+    served,
+    errors,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+function speakerOf({ headers }: IncomingMessage): string {
+  return String(headers['x-claude-code-agent-id'] ?? headers['x-claude-code-session-id']);
+}
+
+function usageOf({ usage }: Billing): Record<string, unknown> {
+  return { input_tokens: 100, output_tokens: 20, ...usage };
 }
 
 function textOf(content: unknown): string {
@@ -92,7 +123,7 @@ function send(response: ServerResponse, { model, stream }: Body, move: Move, ser
     response.writeHead(status, { ...asJson, ...headers }).end(JSON.stringify({ type: 'error', error }));
     return;
   }
-  const usage = { input_tokens: 100, output_tokens: 20, ...move.usage };
+  const usage = usageOf(move);
   const message = { id: `msg_${serial}`, type: 'message', role: 'assistant', model, usage };
   const call = 'tool' in move && { type: 'tool_use', id: `toolu_${serial}`, name: move.tool };
   const [whole, opening, delta] =
