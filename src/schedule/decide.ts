@@ -8,7 +8,7 @@ import { executiveOf, isAtWork, isLive, isOpen } from '../chart/tree.ts';
 import { ORG } from '../events/fields.ts';
 import { type Clock, nextClimb, nextRung } from '../ladder/rungs.ts';
 import { nextWake } from '../mail/wake.ts';
-import { type Action, keyOf, type Observations, record, step } from './action.ts';
+import { type Action, keyOf, type Observations, record, type Step, step } from './action.ts';
 import { nextErrands } from './errands.ts';
 import { fallbackOf } from './fallback.ts';
 import { nextHold } from './holds.ts';
@@ -29,7 +29,7 @@ interface Round extends Route {
   /** Undefined while paused, when no deadline runs. */
   clock: Clock | undefined;
   /** What this round may still hand out. */
-  left: { slots: number; gates: number };
+  left: { slots: number; gates: number; merges: number };
 }
 
 function decideObjective(objective: Objective, observations: Observations, now: number): Action[] {
@@ -37,8 +37,13 @@ function decideObjective(objective: Objective, observations: Observations, now: 
   if (overall) return [overall];
 
   const seats = objective.members.map((member) => ({ objective, member }));
-  const gatesRunning = seats.filter((seat) => observations.running.get(keyOf(seat)) === 'gate').length;
-  const left = { slots: freeSlots(objective), gates: objective.policy.verify.concurrency - gatesRunning };
+  const running = (name: Step) => seats.filter((seat) => observations.running.get(keyOf(seat)) === name).length;
+  const left = {
+    slots: freeSlots(objective),
+    gates: objective.policy.verify.concurrency - running('gate'),
+    // Of two merges onto one tip only one can land, and the other's run of the gate would be wasted.
+    merges: 1 - running('merge'),
+  };
   const roundOf = (seat: Seat): Round => {
     const route = routeOf(seat, observations.machine, now);
     return { ...route, observations, now, clock: clockOf(objective, route.access, observations, now), left };
@@ -118,8 +123,9 @@ function nextSessionLoss(seat: Seat, { observations, now }: Round): Action | und
 
 function nextProof(seat: Seat, { left }: Round): Action | undefined {
   const action = seat.member.attempt ? nextProofStep(seat, seat.member.attempt) : undefined;
-  const isGate = action?.do === 'step' && action.step === 'gate';
-  return isGate && left.gates-- <= 0 ? undefined : action;
+  const name = action?.do === 'step' && action.step;
+  const isFull = (name === 'gate' && left.gates-- <= 0) || (name === 'merge' && left.merges-- <= 0);
+  return isFull ? undefined : action;
 }
 
 /** Anything that calls a model: a first launch or a wake. After a limit, one member tries first. */
