@@ -16,7 +16,15 @@ const MAX_CONTEXT = 6000;
 export function briefOf(seat: Seat): string {
   const brief = seat.member.review ? reviewBrief : isUmpire(seat.objective, seat.member) ? umpireBrief : workBrief;
   const body = brief(seat);
-  return plain(`org member: ${seat.member.name}\n${body}`);
+  return plain(firstLineFor(seat.member) + body);
+}
+
+export function isBrief(member: Member, prompt: string): boolean {
+  return prompt.startsWith(firstLineFor(member));
+}
+
+function firstLineFor({ name }: Member): string {
+  return `org member: ${name}\n`;
 }
 
 /** Where it stands now, short enough to come before the brief in a hook's output. */

@@ -1,5 +1,6 @@
 // Whether a member may send another request to its model. This is where the budget is enforced.
 import type { Access } from '../account/machine.ts';
+import { isBrief } from '../briefs/brief.ts';
 import { isExhausted } from '../budget/shares.ts';
 import { hasStaleRules } from '../chart/activity.ts';
 import type { Seat } from '../chart/chart.ts';
@@ -29,8 +30,8 @@ export function mustRest({ objective, member }: Seat, access: Access): CutReason
 export function admitPrompt(seat: Seat, access: Access, prompt: string): Admission {
   const { member } = seat;
   if (!isOpen(member)) return ENDED;
-  // The first prompt is the task, which nothing would send again.
-  if (!member.session?.briefed) return { facts: [{ type: 'turn.started' }], refusal: null };
+  // The first prompt is the task, which nothing would send again. It comes twice if a kill kept it out of the transcript.
+  if (!member.session?.briefed || isBrief(member, prompt)) return { facts: [{ type: 'turn.started' }], refusal: null };
 
   const deliveries = deliveriesIn(prompt);
   const mail = mailCarriedBy(member, deliveries).map(({ id }) => id);
