@@ -1,7 +1,7 @@
 import { noteOutage } from '../../account/providers.ts';
 import { clashAtStart } from '../../claims/claims.ts';
 import { raiseTrouble } from '../../ladder/trouble.ts';
-import { askToCarryOn, cancelOffers, notify } from '../../mail/post.ts';
+import { askToCarryOn, cancelOffers, isCarryOn, notify } from '../../mail/post.ts';
 import { listSome } from '../../text/prose.ts';
 import { SECOND } from '../../text/units.ts';
 import { voidAttempt } from '../attempt.ts';
@@ -11,6 +11,7 @@ import { endTurn } from './turns.ts';
 
 const STEP_RETRY_DELAYS_MS = [2 * SECOND, 8 * SECOND];
 const MAX_CRASHES = 3;
+const INTERRUPTED = 'Your session was interrupted and has been resumed. Your last command may not have finished.';
 
 type Type =
   | `launch.${'requested' | 'accepted'}`
@@ -66,7 +67,11 @@ export const sessionRules: Rules<Scene, Type> = {
     // A second session for one member is refused here, and so its prompts are turned away.
     judge: ({ member }, { session, cause }) =>
       unless(member.phase === 'starting' || (member.session && (member.session.id === session || cause === 'reset'))),
-    apply({ objective, member, now }, { session: id, pid, transcript, cause }) {
+    apply(scene, { session: id, pid, transcript, cause }) {
+      const { objective, member, now } = scene;
+      // Claude Code restarts a killed session, but leaves it idle if its last reply had come. No Stop ends that turn.
+      const isRestart = cause === 'resume' && member.turn.busy && member.session?.pid !== pid;
+      if (isRestart && !member.mail.some(isCarryOn)) askToCarryOn(scene, member, INTERRUPTED);
       const known = cause === 'reset' ? member.session : null;
       const rules = known?.rules ?? objective.policy.permissions.allow.length;
       if (member.session && member.session.rules < rules) member.denied = false;
@@ -100,11 +105,7 @@ function interrupt(scene: Scene, reason: string): void {
   const { member } = scene;
   const wasBusy = member.turn.busy;
   if (endTurn(scene)) return;
-  askToCarryOn(
-    scene,
-    member,
-    'Your session was interrupted and has been resumed. Your last command may not have finished.',
-  );
+  askToCarryOn(scene, member, INTERRUPTED);
   if (!wasBusy) return;
   if (!member.review && member.report?.kind !== 'blocked') {
     member.report = { kind: 'progress', text: `Its session ended in the middle of a turn (${reason}).`, by: 'hook' };
