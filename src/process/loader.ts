@@ -9,6 +9,8 @@ import { writeWhole } from '../files/whole.ts';
 import { HOUR } from '../text/units.ts';
 
 const KEPT_MS = 7 * 24 * HOUR;
+/** In a longer run V8 drops the bytecode of functions that ran early, and every later run would compile them again. */
+const BRIEF_RUN_SECONDS = 2;
 
 const program = basename(import.meta.filename);
 const source = join(import.meta.dirname, 'code', program);
@@ -31,6 +33,7 @@ function readBytecode(): Buffer | undefined {
 
 /** It makes no home for `org` where there is none. */
 function keepBytecode(): void {
+  if (process.uptime() > BRIEF_RUN_SECONDS) return;
   if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
   const bytecode = script.createCachedData();
   writeWhole(path, Buffer.concat([bytecode, bytecode]));

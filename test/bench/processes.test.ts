@@ -11,6 +11,8 @@ import { inTurns, peakMiB, printFigures, timed } from './measure.ts';
 
 const SIZES = [1000, 100_000, 1_000_000];
 const EARLIER_REPLIES = 300;
+const REPLY_USD = 0.0052;
+const ROUNDS = 101;
 
 function repositoryWith(events: number) {
   const { path: root, folder: home } = scratchRepository();
@@ -81,7 +83,7 @@ test('the hook and org status', async () => {
     measures[`org status at ${events} events`] = () => timed(() => org('status'));
   }
 
-  const { node, ...medians } = await inTurns(101, measures);
+  const { node, ...medians } = await inTurns(ROUNDS, measures);
   figures['node -e 0, ms'] = node;
   for (const [name, ms] of Object.entries(medians)) figures[`${name}, × node`] = ms / node;
   for (const what of ['hook', 'org status']) {
@@ -94,7 +96,8 @@ test('the hook and org status', async () => {
     // Every run of the hook did its whole job.
     const { objectives, journal } = JSON.parse(org('status', '--json'));
     const { spentUsd } = objectives[0].members.find(({ name }) => name === 'staff-0');
-    expect([journal.unreadableLines, spentUsd > 3]).toEqual([0, true]);
+    expect(journal.unreadableLines).toBe(0);
+    expect(spentUsd).toBeGreaterThanOrEqual((EARLIER_REPLIES + ROUNDS) * REPLY_USD);
   }
   const { lines, peak } = await repositories[2].log();
   expect(lines).toBeGreaterThan(1_000_000);

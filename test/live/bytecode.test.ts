@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { createWorld } from '../support/world.ts';
+import { createWorld, ORG } from '../support/world.ts';
 
 test('bytecode is kept once org has a home, used again, replaced if unfit and cleared when old', async () => {
   const world = await createWorld();
@@ -29,6 +31,18 @@ test('bytecode is kept once org has a home, used again, replaced if unfit and cl
     expect(readFileSync(path).equals(Buffer.from(unfit))).toBe(false);
   }
   expect(readdirSync(folder)).toHaveLength(1);
+});
+
+test('a long run keeps no bytecode', async () => {
+  const world = await createWorld();
+  mkdirSync(join(world.home, '.org'), { recursive: true });
+  const { child, exited } = world.launch(process.execPath, [ORG, 'status', '--watch']);
+  await once(child.stdout, 'data');
+  await sleep(2100);
+  child.kill('SIGINT');
+
+  expect((await exited).code).toBe(0);
+  expect(existsSync(join(world.home, '.org/bytecode'))).toBe(false);
 });
 
 test('words and switches mean the same with and without the parser', async () => {
