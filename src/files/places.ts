@@ -1,7 +1,9 @@
 // Where things are kept.
+import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Objective, Seat } from '../chart/chart.ts';
 import { digest } from '../text/digest.ts';
+import { readIfPresent } from './whole.ts';
 
 export function orgHome(): string {
   // A hook is always told, and so never has to load node:os.
@@ -14,6 +16,13 @@ export function orgFolder(root: string): string {
 
 export function journalPath(root: string): string {
   return join(orgFolder(root), 'journal.jsonl');
+}
+
+/** In a worktree or a submodule, `.git` is a file that names the folder. Asking git would cost a process. */
+export function gitDirOf(checkout: string): string {
+  const dotGit = join(checkout, '.git');
+  const isFile = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
+  return isFile ? resolve(checkout, readIfPresent(dotGit)?.replace('gitdir:', '').trim() ?? '') : dotGit;
 }
 
 export function memberFolder(root: string, { objective, member }: Seat): string {

@@ -1,5 +1,5 @@
 import { linkSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import {
   emptyMachine,
   evolveMachine,
@@ -12,8 +12,7 @@ import type { Chart } from '../chart/chart.ts';
 import { emptyChart } from '../chart/create.ts';
 import { evolve, judge } from '../chart/fold.ts';
 import { type OrgEvent, parseEvent } from '../events/events.ts';
-import { journalPath, orgFolder } from '../files/places.ts';
-import { readIfPresent } from '../files/whole.ts';
+import { gitDirOf, journalPath, orgFolder } from '../files/places.ts';
 import { hasCode } from '../refusal.ts';
 import { checkpointFile } from './checkpoint.ts';
 import { Journal, type Meaning } from './journal.ts';
@@ -76,7 +75,7 @@ export function createJournal(root: string): void {
 
 /** The journal has a second name inside git's own folder, where `git clean -xfd` does not look. Either restores the other. */
 function restoreJournal(root: string): void {
-  const [path, sparePath] = [journalPath(root), sparePathOf(root)];
+  const [path, sparePath] = [journalPath(root), join(gitDirOf(root), 'org-journal.jsonl')];
   const [journal, spare] = [path, sparePath].map((name) => statSync(name, { throwIfNoEntry: false }));
   if (spare && !journal) {
     makeOrgFolder(root);
@@ -108,12 +107,4 @@ function link(existing: string, name: string): boolean {
     }
     throw error;
   }
-}
-
-/** Hooks come here too, and cannot afford to run git. In a submodule, `.git` is a file that names the folder. */
-function sparePathOf(root: string): string {
-  const dotGit = join(root, '.git');
-  const isFile = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
-  const folder = isFile ? resolve(root, readIfPresent(dotGit)?.replace('gitdir:', '').trim() ?? '') : dotGit;
-  return join(folder, 'org-journal.jsonl');
 }

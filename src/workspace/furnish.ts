@@ -2,13 +2,14 @@
 import { appendFileSync, cpSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Policy } from '../events/policy.ts';
+import { gitDirOf } from '../files/places.ts';
 import { readIfPresent, writeWhole } from '../files/whole.ts';
 import { runScript } from '../process/script.ts';
 import { Refusal } from '../refusal.ts';
 import { digest } from '../text/digest.ts';
 import { lines } from '../text/prose.ts';
 import { MINUTE } from '../text/units.ts';
-import { AS_COMMITTED, git, gitDirOf, gitList } from './git.ts';
+import { AS_COMMITTED, git, gitList } from './git.ts';
 import { FURNITURE_FILE } from './snapshot.ts';
 import { DEPENDENCY_FILES, detectSetup } from './stack.ts';
 
@@ -55,7 +56,7 @@ export async function furnish(checkout: string, { source, workspace, env, log, s
   }
   const command = workspace.setup ?? detectSetup(checkout);
   if (!command && workspace.copy.length === 0) return;
-  const gitDir = await gitDirOf(checkout);
+  const gitDir = gitDirOf(checkout);
   const stamp = () => stampOf(checkout, gitDir, command ?? '');
   if (readIfPresent(join(gitDir, STAMP_FILE)) === stamp()) return;
 
@@ -105,7 +106,7 @@ async function piecesOf(checkout: string, path: string): Promise<string[]> {
 
 /** Returns a disposable checkout to exactly `commit`, keeping only what setup made. */
 export async function resetCheckout(checkout: string, commit: string): Promise<void> {
-  const kept = keptPatterns(await gitDirOf(checkout)).flatMap((pattern) => ['-e', pattern]);
+  const kept = keptPatterns(gitDirOf(checkout)).flatMap((pattern) => ['-e', pattern]);
   await git(checkout, [...AS_COMMITTED, 'checkout', '--quiet', '--force', '--detach', commit]);
   await git(checkout, ['clean', '-ffdxq', ...kept]);
 }

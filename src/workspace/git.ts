@@ -60,6 +60,12 @@ export async function resolveCommit(cwd: string, revision: string): Promise<stri
   return code === 0 ? stdout.trim() : undefined;
 }
 
+/** The object that each name stands for, if any, from one process. */
+export async function resolveAll(cwd: string, names: string[]): Promise<(string | undefined)[]> {
+  const answers = await git(cwd, ['cat-file', '--batch-check=%(objectname)'], { input: `${names.join('\n')}\n` });
+  return answers.split('\n').map((answer) => /^\w+$/.exec(answer)?.[0]);
+}
+
 export async function tipOf(cwd: string, branch: string): Promise<string> {
   const tip = await resolveCommit(cwd, `refs/heads/${branch}`);
   if (!tip) {
@@ -73,10 +79,6 @@ export async function tipOf(cwd: string, branch: string): Promise<string> {
 
 export function treeOf(cwd: string, commit: string): Promise<string> {
   return git(cwd, ['rev-parse', `${commit}^{tree}`]);
-}
-
-export function gitDirOf(cwd: string): Promise<string> {
-  return git(cwd, ['rev-parse', '--absolute-git-dir']);
 }
 
 /** The folder that all of a repository's worktrees share. */

@@ -1,7 +1,8 @@
 // The exact content of a checkout, committed or not.
 import { copyFileSync, existsSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { commitTree, git, gitDirOf, isAncestor, resolveCommit, treeOf, tryGit } from './git.ts';
+import { gitDirOf } from '../files/places.ts';
+import { commitTree, git, isAncestor, resolveAll, treeOf, tryGit } from './git.ts';
 
 /** In a checkout's git folder: patterns for what setup made or copied, which is nobody's work. */
 export const FURNITURE_FILE = 'org-furniture';
@@ -10,7 +11,7 @@ let snapshots = 0;
 
 /** The tree that `git add -A` would give. The real index is left alone, so this is safe while a member works. */
 export async function snapshotTree(checkout: string): Promise<string> {
-  const gitDir = await gitDirOf(checkout);
+  const gitDir = gitDirOf(checkout);
   const [index, furniture] = [join(gitDir, 'index'), join(gitDir, FURNITURE_FILE)];
   const copy = join(gitDir, `org-index-${process.pid}-${snapshots++}`);
   const env = { GIT_INDEX_FILE: copy };
@@ -37,11 +38,9 @@ export async function snapshotTree(checkout: string): Promise<string> {
  */
 export async function saveWork(worktree: string, branch: string, message: string): Promise<string> {
   const ref = `refs/heads/${branch}`;
-  const [tree, head, merging, tip, headRef] = await Promise.all([
+  const [tree, [head, headTree, merging, tip], headRef] = await Promise.all([
     snapshotTree(worktree),
-    resolveCommit(worktree, 'HEAD'),
-    resolveCommit(worktree, 'MERGE_HEAD'),
-    resolveCommit(worktree, ref),
+    resolveAll(worktree, ['HEAD', 'HEAD^{tree}', 'MERGE_HEAD', ref]),
     tryGit(worktree, ['symbolic-ref', '--quiet', 'HEAD']),
   ]);
   const isOnBranch = headRef.stdout.trim() === ref;
@@ -50,7 +49,7 @@ export async function saveWork(worktree: string, branch: string, message: string
   for (const other of [merging, tip]) {
     if (other && other !== head && !(head && (await isAncestor(worktree, other, head)))) parents.push(other);
   }
-  const isSaved = head && parents.length === 1 && tree === (await treeOf(worktree, head));
+  const isSaved = head && parents.length === 1 && tree === headTree;
   const commit = isSaved ? head : await commitTree(worktree, tree, [...new Set(parents)], message);
   if (commit !== tip) await git(worktree, ['update-ref', '-m', 'org: save', ref, commit]);
   if (!isOnBranch) {

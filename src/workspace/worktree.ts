@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 // biome-ignore lint/style/noRestrictedImports: no member's hook adds or removes a worktree
 import lockfile from 'proper-lockfile';
-import { AS_COMMITTED, commonDirOf, git, gitDirOf, gitList, resolveCommit, tryGit } from './git.ts';
+import { gitDirOf } from '../files/places.ts';
+import { AS_COMMITTED, commonDirOf, git, gitList, resolveAll, tryGit } from './git.ts';
 
 let queue: Promise<unknown> = Promise.resolve();
 const commonDirs = new Map<string, string>();
@@ -36,7 +37,7 @@ export function isWorktree(path: string): boolean {
 
 /** Makes a worktree at `commit`, on no branch, unless a whole one is there already. */
 export async function ensureWorktree(root: string, path: string, commit: string): Promise<void> {
-  if (isWorktree(path) && (await isCheckedOut(path))) return;
+  if (isWorktree(path) && isCheckedOut(path)) return;
   mkdirSync(dirname(path), { recursive: true });
   await administer(root, async () => {
     if (isWorktree(path)) rmSync(path, { recursive: true });
@@ -45,8 +46,8 @@ export async function ensureWorktree(root: string, path: string, commit: string)
 }
 
 /** `git worktree add` holds this lock until it has finished, so it is left behind only by one that was killed. */
-async function isCheckedOut(path: string): Promise<boolean> {
-  const gitDir = await gitDirOf(path);
+function isCheckedOut(path: string): boolean {
+  const gitDir = gitDirOf(path);
   return !existsSync(join(gitDir, 'locked')) || existsSync(join(gitDir, 'index'));
 }
 
@@ -54,9 +55,9 @@ async function isCheckedOut(path: string): Promise<boolean> {
 export async function attachBranch(path: string, branch: string): Promise<void> {
   const ref = `refs/heads/${branch}`;
   if ((await tryGit(path, ['rev-parse', '--symbolic-full-name', 'HEAD', '--'])).stdout.startsWith(`${ref}\n`)) return;
-  const tip = await resolveCommit(path, ref);
+  const [tip, head] = await resolveAll(path, [ref, 'HEAD']);
   if (!tip) await git(path, ['update-ref', ref, 'HEAD']);
-  if (!tip || tip === (await resolveCommit(path, 'HEAD'))) await git(path, ['symbolic-ref', 'HEAD', ref]);
+  if (!tip || tip === head) await git(path, ['symbolic-ref', 'HEAD', ref]);
 }
 
 /** Whatever is in it is lost, so save it first. Links are removed, never followed. */
