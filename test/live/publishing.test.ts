@@ -28,7 +28,7 @@ test('a lost reply, then 422 and an empty list, still make one pull request, at 
   expect(others).toEqual([]);
   expect(hub.git('rev-parse', pull.head.ref)).toBe(world.events('gate.ran')[0].commit);
   expect(pull).toMatchObject({ title: 'Say hello', draft: false, base: { ref: 'main' } });
-  expect(pull.body).toMatch(/\*\*Verified:\*\*[\s\S]*Said hello[\s\S]*3 checks passed[\s\S]*Cost: about/);
+  expect(pull.body).toMatch(/\*\*Verified:\*\*[\s\S]*Said hello[\s\S]*3 checks passed[\s\S]*Cost: <\$0\.01/);
   expect(pull.body).not.toMatch(/@everyone|#7/);
   expect(readFileSync(world.journalPath, 'utf8')).not.toContain(TOKEN);
 
