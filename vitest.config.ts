@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 // These tests race programs that are not ours. In CI one may be tried again, and the report marks it if so.
 const retry = process.env.CI ? 2 : 0;
+const nights = process.env.npm_lifecycle_event === 'simulate' ? 10_000 : 300;
 
 export default defineConfig({
   test: {
@@ -19,7 +20,7 @@ export default defineConfig({
           testTimeout: 60_000,
         },
       },
-      { extends: true, test: { name: 'simulation', include: ['test/simulation/*.test.ts'], testTimeout: 60_000 } },
+      { extends: true, test: { name: 'simulation', include: ['test/simulation/*.test.ts'], provide: { nights } } },
       { extends: true, test: { name: 'live', include: ['test/live/**/*.test.ts'], testTimeout: 240_000, retry } },
       { extends: true, test: { name: 'browser', include: ['test/browser/**/*.test.ts'], testTimeout: 300_000, retry } },
       {

@@ -1,8 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, inject, test } from 'vitest';
 import { Night } from './night.ts';
 
-const { SEED, MODE } = process.env;
-const NIGHTS = MODE === 'soak' ? 10_000 : 300;
+const { SEED } = process.env;
+const NIGHTS = inject('nights');
 const seeds = SEED ? [Number(SEED)] : Array.from({ length: NIGHTS }, (_, i) => i + 1);
 
 test(`${seeds.length} nights of faults keep every invariant, and end done or with a named need`, () => {
