@@ -14,6 +14,11 @@ export function hasMailToRead(member: Member): boolean {
   return member.mail.some((mail) => mail.kind !== 'note');
 }
 
+/** A turn would void the proof of its finished work, so its mail waits for the outcome. */
+export function isMailHeld({ attempt }: Member): boolean {
+  return attempt?.purpose === 'finish';
+}
+
 function needsJudging({ mail }: Member): boolean {
   return mail.some(({ kind }) => kind === 'trouble' || kind === 'message');
 }
@@ -34,7 +39,7 @@ export function isMoving(seat: Seat): boolean {
   const { member } = seat;
   if (!isOpen(member)) return false;
   const hasMail = isUmpire(seat.objective, member) ? needsJudging(member) : hasMailToRead(member);
-  if (hasMail && canTakeTurn(seat)) return true;
+  if (hasMail && canTakeTurn(seat) && !isMailHeld(member)) return true;
   if (unansweredTrouble(member)) return member.turn.busy && canTakeTurn(seat);
   if (member.phase === 'queued') return isReadyToStart(seat);
   // Under review, it moves if its reviewer does.

@@ -1,6 +1,6 @@
 // When mail is worth a turn, and how it gets there.
 import { providerOf } from '../account/providers.ts';
-import { canTakeTurn, hasStaleRules, isTeamMoving } from '../chart/activity.ts';
+import { canTakeTurn, hasStaleRules, isMailHeld, isTeamMoving } from '../chart/activity.ts';
 import type { Mail, Member, Seat } from '../chart/chart.ts';
 import { isUmpire, teamOf } from '../chart/tree.ts';
 import { PERSON } from '../events/fields.ts';
@@ -21,7 +21,7 @@ export function mailToOffer({ mail, turn }: Member, via: 'bell' | 'resume'): Mai
 export function nextWake(seat: Seat, now: number, clockFrom: number): Action | undefined {
   const { objective, member } = seat;
   const { session, turn, mail } = member;
-  if (!session?.briefed || member.attempt?.purpose === 'finish' || !isDue(seat)) return undefined;
+  if (!session?.briefed || isMailHeld(member) || !isDue(seat)) return undefined;
   const { hasBell } = providerOf(seat);
   if (turn.busy) return hasBell && mailToOffer(member, 'bell').some(interrupts) ? step(seat, 'ring') : undefined;
 

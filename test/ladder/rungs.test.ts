@@ -119,3 +119,20 @@ test('transient faults retry without the person, up to a bound', () => {
   fail();
   expect(story.member('api').trouble).toMatchObject({ kind: 'broken', owner: 'exec' });
 });
+
+test('mail that waits for a review does not hide that the reviewer needs the person', () => {
+  const story = team(['api'], { policy: { review: { enabled: true, rounds: 3 } } });
+  story.report('api', 'done');
+  story.rest('api');
+  const work = { commit: 'work', tree: 'work', base: story.objective.tip.commit, changedFiles: 1, flags: [] };
+  story.must({ type: 'work.committed', member: 'api', attempt: story.member('api').attempt.id, ...work });
+  story.pass(0);
+  story.launch('api-review-1');
+  story.must({ type: 'turn.failed', member: 'api-review-1', fault: 'billing', text: 'No credit' });
+  story.tell('exec', 'api');
+
+  expect(story.member('api').mail).toHaveLength(1);
+  expect(story.dueWords()).toEqual([]);
+  expect(needsOf(story.chart)).toMatchObject([{ kind: 'billing', member: 'api-review-1' }]);
+  expect(awaitsPerson(story.objective)).toBe(true);
+});
