@@ -1,3 +1,4 @@
+import { isMailHeld } from '../src/chart/activity.ts';
 import { holderNamed, openCaller, request } from '../src/commands/caller.ts';
 import { yieldsToWords } from '../src/ladder/trouble.ts';
 import { about } from '../src/schedule/action.ts';
@@ -21,7 +22,7 @@ export const tell = defineCommand({
       member.trouble && !yieldsToWords(member.trouble.kind)
         ? `It cannot read it while it is ${member.trouble.kind === 'exhausted' ? `out of money: org grant ${member.name} <USD>` : 'waiting for its prerequisite.'}`
         : member.phase !== 'working' && 'It will read it once it has started.',
-      member.attempt?.purpose === 'finish' && 'Its work is being checked, and it will read this after the verdict.',
+      isMailHeld(member) && 'Its work is being checked, and it will read this after the verdict.',
       caller.self &&
         (ask ? 'End your turn; the reply will wake you.' : 'Carry on, or end your turn if you are only waiting.'),
     ]);

@@ -10,6 +10,7 @@ import {
 import { markDelivered, post } from '../../mail/post.ts';
 import { Refusal } from '../../refusal.ts';
 import { quote } from '../../text/prose.ts';
+import { isMailHeld } from '../activity.ts';
 import type { Member } from '../chart.ts';
 import { noTries } from '../create.ts';
 import { findMember, isAbove } from '../tree.ts';
@@ -39,7 +40,7 @@ export const mailRules: Rules<Scene, `mail.${'sent' | 'offered' | 'delivered'}`>
   },
 
   'mail.offered': {
-    judge: (scene) => mustBeOpen(scene) ?? unless(scene.member.attempt?.purpose !== 'finish'),
+    judge: (scene) => mustBeOpen(scene) ?? unless(!isMailHeld(scene.member)),
     apply({ member, eventId, now }, { mail: ids, via }) {
       for (const mail of member.mail) if (ids.includes(mail.id)) mail.offer = { id: eventId, at: now, via };
       if (via === 'resume') member.tries.wake++;
