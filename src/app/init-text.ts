@@ -1,5 +1,5 @@
 import { lines, listSome, paragraphs, present, quote } from '../core/text.ts';
-import { formatDuration, MINUTE } from '../core/time.ts';
+import { formatDuration } from '../core/time.ts';
 import type { Check } from '../gate/checks.ts';
 import type { GateWorth } from '../gate/untested.ts';
 import type { Run } from '../session-gate/rules.ts';
@@ -17,6 +17,8 @@ export interface Initiation {
   /** This and `run` are null if `org.json` switches the gate off. */
   worth: GateWorth | null;
   run: Run | null;
+  /** Set if the gate is slow and there is no `verify.quick`: the command that is proposed, if one was found. */
+  quick: { command: string | null } | null;
   /** What an agent would be told of a failing gate. */
   refusal: string;
   /** A sentence for each git hook that a check changed, and that was put back. */
@@ -39,7 +41,7 @@ export function hasFailed({ written, run }: Initiation): boolean {
 }
 
 export function initWarnings(initiation: Initiation): string[] {
-  const { checks, missing, setupFailure, worth, run } = initiation;
+  const { checks, missing, setupFailure, worth, run, quick } = initiation;
   const isAnyTestOut = checks.some(({ kind, leftOut }) => kind === 'test' && leftOut !== null);
   const remedy = isAnyTestOut ? 'Make them pass, delete verify.sh and run org init again.' : 'Add them to it.';
   return present([
@@ -55,10 +57,15 @@ export function initWarnings(initiation: Initiation): string[] {
     run?.passed === false &&
       !hasFailed(initiation) &&
       'The checks passed one by one, but the gate fails in your checkout. Look for an uncommitted change, dependencies that are not installed here, a formatter that objects to org.json, or a flaky test.',
-    run &&
-      run.ms > MINUTE &&
-      'The gate takes over a minute, and it runs every time that an agent says it is done. Leave the slowest checks to CI.',
+    run && quick && proposeQuick(run, quick.command),
   ]);
+}
+
+function proposeQuick({ ms }: Run, command: string | null): string {
+  const setting = command
+    ? `add "quick": ${JSON.stringify(command)} to "verify" in org.json`
+    : 'set verify.quick in org.json to a fast part of it, such as a type check';
+  return `The gate takes ${formatDuration(ms)}, and runs on every member's commit. To run it only on what is about to land, and give authors a fast first answer from verify.quick, ${setting}.`;
 }
 
 export function initText(initiation: Initiation): string {

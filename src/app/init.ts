@@ -8,7 +8,7 @@ import { type Config, DEFAULT_GATE } from '../config/schema.ts';
 import type { Sandbox } from '../core/events/policy.ts';
 import { oneLine } from '../core/text.ts';
 import { type Candidate, type Check, candidatesOf, commandsOf, tryCheck } from '../gate/checks.ts';
-import { gateEnv, runGate, type Trial, tryCommit } from '../gate/gate.ts';
+import { gateEnv, runGate, SLOW_MS, type Trial, tryCommit } from '../gate/gate.ts';
 import { type Attendance, inScratchCheckout } from '../gate/scratch.ts';
 import { failingCopy, starterConfig, starterScript } from '../gate/starter.ts';
 import { worthOf } from '../gate/untested.ts';
@@ -18,7 +18,7 @@ import { headOf } from '../session-gate/in-place.ts';
 import { refusalText } from '../session-gate/rules.ts';
 import { sparingSettings } from '../setup/own-checkout.ts';
 import { SetupFailure } from '../setup/parts.ts';
-import { detectStacks } from '../setup/stack.ts';
+import { detectStacks, type Stack } from '../setup/stack.ts';
 import { runGateNow } from './gate.ts';
 import type { Initiation } from './init-text.ts';
 import { describeMissingPrograms } from './missing-programs.ts';
@@ -56,6 +56,10 @@ export async function initialise(repository: Repository, how: Required<Attendanc
     const written = ['org.json', 'verify.sh'].filter((file) => has(file) && !kept.includes(file));
 
     if (command) how.tell('Running the gate');
+    const run = command
+      ? await sparingSettings(checkout, bench, (variables) => runGateNow(checkout, how.signal, variables))
+      : null;
+    const isSlow = run !== null && run.ms > SLOW_MS && config.verify.quick === null;
     return {
       stacks: [...new Set(stacks.map(({ name }) => name))],
       written,
@@ -63,15 +67,21 @@ export async function initialise(repository: Repository, how: Required<Attendanc
       ...findings,
       missing,
       worth: command ? await worthOf(checkout, command, stacks) : null,
-      run: command
-        ? await sparingSettings(checkout, bench, (variables) => runGateNow(checkout, how.signal, variables))
-        : null,
+      run,
+      quick: isSlow ? { command: await quickCheckOf(bench, stacks, needsScript ? findings.checks : undefined) } : null,
       refusal: await showRefusal(bench, script),
       hookWarnings: [...new Set(hookWarnings)],
     };
   } finally {
     rmSync(bench.scratch, { recursive: true, force: true });
   }
+}
+
+/** The project's type check and linter, as far as they pass with no build. */
+async function quickCheckOf(bench: Bench, stacks: Stack[], tried: Check[] | undefined): Promise<string | null> {
+  const isQuick = ({ kind }: Pick<Check, 'kind'>) => kind !== 'test';
+  const checks = tried ?? (await tryWithSandbox(bench, candidatesOf(stacks).filter(isQuick), false)).checks;
+  return commandsOf(checks.filter((check) => isQuick(check) && !check.leftOut && !check.after)).join(' && ') || null;
 }
 
 /** A new org.json turns the sandbox on only if that costs the project neither its setup nor a check. */

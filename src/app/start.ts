@@ -6,10 +6,12 @@ import { findObjective, resultBranch } from '../core/chart/tree.ts';
 import type { EventOf } from '../core/events/events.ts';
 import { iso, type Unstamped } from '../core/events/fields.ts';
 import type { Plan } from '../core/events/plan.ts';
+import type { Policy } from '../core/events/policy.ts';
 import type { Destination } from '../core/events/publishing.ts';
 import { RULES_VERSION } from '../core/events/versions.ts';
 import { stemOf } from '../core/names.ts';
 import { Refusal } from '../core/refusal.ts';
+import { present } from '../core/text.ts';
 import type { BaseCheck } from '../gate/base.ts';
 import type { Attendance } from '../gate/scratch.ts';
 import { git, tryGit } from '../git/git.ts';
@@ -56,7 +58,7 @@ export async function startObjective(caller: Caller, order: StartOrder, how: Att
     objective: objectiveNamed(caller, event.objective),
     payer: terms.payer,
     leftOut: await uncommittedFiles(caller.checkout),
-    allowed: [...terms.policy.permissions.allow, ...commandsIn(check)],
+    allowed: [...terms.policy.permissions.allow, ...commandsIn(check, terms.policy)],
     notes: [...terms.notes, ...(publishing?.notes ?? [])],
   };
 }
@@ -76,7 +78,7 @@ export async function reserveStart(
   work: Work,
 ): Promise<StartEvent> {
   const { config, base, policy } = terms;
-  const allow = [...new Set([...policy.permissions.allow, ...rulesFor(commandsIn(check))])];
+  const allow = [...new Set([...policy.permissions.allow, ...rulesFor(commandsIn(check, policy))])];
   const id = await reserveId(root, work, base.commit);
   if (policy.sandbox) await openWorkBranches(root, id);
   return {
@@ -104,8 +106,8 @@ export async function reserveStart(
   };
 }
 
-function commandsIn(check: BaseCheck): string[] {
-  return [...new Set([...check.commands, ...(check.command?.split(' && ') ?? [])])];
+function commandsIn({ commands, command }: BaseCheck, { verify }: Policy): string[] {
+  return [...new Set([...commands, ...present([command, verify.quick]).flatMap((line) => line.split(' && '))])];
 }
 
 /** A short name. Making its branch is what reserves it, so two starts at once get two names. */

@@ -121,6 +121,7 @@ const Workspace = section({
 
 const Verify = section({
   command: key(Command, DEFAULT_GATE, 'The gate. Null means none, and an unproven result.'),
+  quick: key(Command, null, "A fast check of a member's own commit. The gate then runs only on what is about to land."),
   timeout: key(Duration, '10m', 'A gate that takes longer has failed.'),
   attempts: key(whole(0, 20), 3, 'How often a member is sent back before it is blocked.'),
   flakyRetries: key(whole(0, 10), 0, 'How often a failed gate is run again. A pass on a retry is flagged.'),

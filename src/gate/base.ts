@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { DEFAULT_GATE } from '../config/schema.ts';
 import { Refusal } from '../core/refusal.ts';
 import { lastLines, lines, oneLine, present, shortSha } from '../core/text.ts';
+import { formatDuration } from '../core/time.ts';
 import { projectCommands } from '../setup/commands.ts';
 import { detectStacks, type Stack } from '../setup/stack.ts';
 import { type Check, candidatesOf, commandsOf, tryCheck } from './checks.ts';
-import { type Trial, tryCommit } from './gate.ts';
+import { checkOutAndRun, SLOW_MS, type Trial, tryCommit } from './gate.ts';
 import type { Attendance } from './scratch.ts';
 import { type GateWorth, worthOf } from './untested.ts';
 
@@ -34,8 +35,28 @@ export async function checkBase(trial: Trial, how: Manner): Promise<BaseCheck> {
   const commands = await projectCommands(trial.checkout);
   const { command } = trial.verify;
   const isMissing = command === DEFAULT_GATE && !existsSync(join(trial.checkout, DEFAULT_GATE));
-  if (command && !isMissing) return { commands, ...(await tryGate(trial, command, stacks, how)) };
-  return { commands, ...(await findGate(trial, command ? stacks : [], how)) };
+  const isGiven = command && !isMissing;
+  const gate = await (isGiven ? tryGate(trial, command, stacks, how) : findGate(trial, command ? stacks : [], how));
+  return { commands, ...gate, warnings: [...gate.warnings, ...(await tryQuick(trial, how))] };
+}
+
+/** A quick check that cannot pass would send every member back. Returns warnings. */
+async function tryQuick(trial: Trial, { isRepair, tell }: Manner): Promise<string[]> {
+  const { quick } = trial.verify;
+  if (!quick || isRepair) return [];
+  tell?.(`Running ${quick} on the base`);
+  const verify = { ...trial.verify, timeoutMs: Math.min(trial.verify.timeoutMs, SLOW_MS), flakyRetries: 0 };
+  const { passed, outcome, tail, ms } = await checkOutAndRun({ ...trial, verify }, quick);
+  if (passed) return [];
+  if (ms >= verify.timeoutMs) return [`verify.quick takes over ${formatDuration(ms)}, so it was not seen to pass.`];
+  throw new Refusal(
+    'red-base',
+    lines(
+      `verify.quick fails on the base commit ${shortSha(trial.commit)}: ${outcome}.`,
+      tail,
+      'Correct it in org.json, or fix the cause and commit.',
+    ),
+  );
 }
 
 async function tryGate(trial: Trial, command: string, stacks: Stack[], { isRepair, tell }: Manner): Promise<BaseGate> {

@@ -1,12 +1,13 @@
 // Running the gate. Exit 0 in time is the only pass.
 
-import { appendFileSync, existsSync, mkdirSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { personalEnv } from '../agents/personal-env.ts';
 import type { Objective } from '../core/chart/chart.ts';
 import type { Policy } from '../core/events/policy.ts';
 import { Refusal } from '../core/refusal.ts';
-import { gateCheckout } from '../install/places.ts';
+import { SECOND } from '../core/time.ts';
+import { checkoutsFolder } from '../install/places.ts';
 import { readRange } from '../os/lines.ts';
 import { freePort } from '../os/port.ts';
 import { runScript, type Script, type ScriptResult } from '../os/script.ts';
@@ -15,6 +16,9 @@ import { SetupFailure } from '../setup/parts.ts';
 import { removeCheckout } from '../setup/remove.ts';
 import { runIn } from '../setup/run.ts';
 import { inTurn } from './turns.ts';
+
+/** A check that takes longer than this is worth putting off until work is about to land. */
+export const SLOW_MS = 30 * SECOND;
 
 export interface GateResult extends ScriptResult {
   runs: number;
@@ -80,7 +84,8 @@ export function tryCommit(trial: Trial, command: string): Promise<GateResult> {
   return inTurn(root, { concurrency: verify.concurrency, signal }, () => checkOutAndRun(trial, command));
 }
 
-async function checkOutAndRun(trial: Trial, command: string): Promise<GateResult> {
+/** The same, without waiting for a turn. */
+export async function checkOutAndRun(trial: Trial, command: string): Promise<GateResult> {
   const { checkout, verify, env, log, signal } = trial;
   try {
     await checkOut(trial);
@@ -100,8 +105,8 @@ export async function gateEnv(base: string): Promise<NodeJS.ProcessEnv> {
 }
 
 export async function removeGateCheckouts(root: string, objective: Objective): Promise<void> {
-  for (let slot = 0; slot < objective.policy.verify.concurrency; slot++) {
-    const checkout = gateCheckout(root, objective, slot);
-    if (existsSync(checkout)) await removeCheckout(root, checkout);
+  const folder = checkoutsFolder(root, objective);
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    if (/^_gate-\d+$/.test(name)) await removeCheckout(root, join(folder, name));
   }
 }

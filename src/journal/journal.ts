@@ -65,6 +65,11 @@ export class Journal<State, Event extends { id: string }> {
     return this.#progress.state;
   }
 
+  /** How many bytes of the file have been folded. */
+  get offset(): number {
+    return this.#progress.offset;
+  }
+
   get unreadableLines(): number {
     return this.#progress.unreadableLines;
   }

@@ -37,10 +37,11 @@ export function memberLedger(history: History): FalseCompletion[] {
       claims.set(who, { member, text: event.text, isFlagged: false, isFlaky: false });
     } else if (event.type === 'work.committed' && claim) {
       claim.isFlagged = event.flags.length > 0;
-    } else if (event.type === 'gate.ran' && !event.passed) {
-      const where = event.stage === 'merge' ? 'the merge with what had landed' : shortSha(event.commit);
-      refuse(`a pass on ${where}, but ${event.outcome}`, event.tail);
-    } else if (event.type === 'gate.ran' && claim) {
+    } else if (isBlamed(event) && member.gate) {
+      const isOwn = event.type === 'quick.ran' || (event.type === 'gate.ran' && event.stage === 'commit');
+      const where = isOwn ? shortSha(member.gate.commit) : 'the merge with what had landed';
+      refuse(`a pass on ${where}, but ${member.gate.outcome}`, member.gate.tail);
+    } else if (event.type === 'gate.ran' && event.passed && claim) {
       claim.isFlaky ||= objective.failedTrees.includes(event.tree);
     } else if (event.type === 'verdict.given' && event.verdict === 'reject') {
       const points = [...event.failed, ...event.findings];
@@ -57,6 +58,12 @@ export function memberLedger(history: History): FalseCompletion[] {
     else if (member.trouble?.kind === 'unverified') settle(ledger, who, 'unverified');
   }
   return ledger;
+}
+
+/** A batch that fails says nothing of any one member's claim. */
+function isBlamed(event: OrgEvent): boolean {
+  if (event.type === 'gate.ran') return !event.passed && event.batch === undefined;
+  return (event.type === 'quick.ran' && !event.passed) || (event.type === 'work.ejected' && event.reason === 'gate');
 }
 
 function endingOf(claim: Claim | undefined): Ending {

@@ -8,7 +8,7 @@ import type { Effects } from './effects.ts';
 /** One supervisor's term in one repository. */
 export interface Context extends Effects {
   root: string;
-  journal: Pick<OrgJournal, 'state' | 'read'>;
+  journal: Pick<OrgJournal, 'state' | 'offset' | 'read'>;
   machine: Pick<MachineJournal, 'read' | 'attempt'>;
   openedAt: number;
   /** Journals an event under this term. It has no effect once another supervisor has taken over. */

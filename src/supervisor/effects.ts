@@ -6,7 +6,6 @@ import type { ItemOrder } from '../app/start-item.ts';
 import type { Merge, Work } from '../core/chart/attempt.ts';
 import type { Landing, Objective, Seat } from '../core/chart/chart.ts';
 import type { Sync } from '../core/chart/history.ts';
-import type { Inputs } from '../core/decide/steps.ts';
 import type { RunTerms } from '../core/events/backlog.ts';
 import type { EventOf } from '../core/events/events.ts';
 import type { NotifyTarget } from '../core/events/policy.ts';
@@ -69,14 +68,21 @@ export interface ResultBranch {
   withBase: (seat: Seat, sync: Sync) => Promise<Work | Objection>;
   /** Fast-forwards a worktree to its own landing, if that is all it takes, so that its author can merge by hand. */
   catchUp: (seat: Seat, commit: string) => Promise<void>;
-  /** Merges without moving the branch. Undefined means a conflict. */
-  merge: (seat: Seat, work: Work) => Promise<Merge | undefined>;
+  /** Merges onto a commit in the queue, or else onto the tip, without moving the branch. Undefined means a conflict. */
+  merge: (seat: Seat, work: Work, onto?: string) => Promise<Merge | undefined>;
   /** By compare-and-swap. False if something else has moved it. After a crash it may be there already. */
   move: (objective: Objective, landing: Landing) => Promise<boolean>;
 }
 
+export interface GateSubject {
+  commit: string;
+  base: string;
+  /** It is `verify.quick` that runs, and not the gate. */
+  isQuick: boolean;
+}
+
 export interface Gate {
-  run: (seat: Seat, subject: Inputs['gate']) => Promise<GateResult & { log: string }>;
+  run: (seat: Seat, subject: GateSubject) => Promise<GateResult & { log: string }>;
   /** Commits `tip` with its changed code broken. Undefined if no code was changed. */
   makeCanary: (objective: Objective, tip: string) => Promise<Canary | undefined>;
   /** Removes the objective's disposable checkouts. */

@@ -6,6 +6,7 @@ import { decide } from '../core/decide/decide.ts';
 import type { Context } from './context.ts';
 import { Jobs } from './jobs.ts';
 import { Monitor } from './monitor.ts';
+import { Pace } from './pace.ts';
 import { SpinWatch } from './spin.ts';
 import { backlogWork, memberWork } from './work.ts';
 
@@ -21,6 +22,7 @@ export async function supervise(context: Context, alarm: Alarm, isInCharge: () =
   const { root, journal, machine, clock, append, logFailure } = context;
   const jobs = new Jobs(context, () => alarm.wake());
   const monitor = new Monitor(context);
+  const pace = new Pace(clock);
   const spinWatch = new SpinWatch();
 
   /** Says whether the action changed what the next decision rests on. */
@@ -35,7 +37,8 @@ export async function supervise(context: Context, alarm: Alarm, isInCharge: () =
     jobs.abortUnwanted();
     const lost = monitor.walk(clock.now(), awakeSince);
     const observations = { repository: root, machine: machine.read(), awakeSince, running: jobs.running(), lost };
-    const actions = decide(journal.state, observations, clock.now());
+    const facts = JSON.stringify([journal.offset, observations.machine.accounts, [...observations.running], [...lost]]);
+    const actions = pace.decide(facts, () => decide(journal.state, observations, clock.now()));
     if (actions.map(perform).includes(true)) alarm.wake();
     for (const failure of spinWatch.note(actions, observations.running.keys())) append(failure);
   }

@@ -1,9 +1,9 @@
 // What the supervisor looks at for itself, because no hook would say: dead processes, changing files, unmetered spend.
 
-import type { Seat } from '../core/chart/chart.ts';
+import type { Member, Seat } from '../core/chart/chart.ts';
 import { providerOf } from '../core/chart/providers.ts';
 import { launchOf, liveSessionOf } from '../core/chart/session.ts';
-import { isLive, isOpen } from '../core/chart/tree.ts';
+import { isLive } from '../core/chart/tree.ts';
 import { waitingOn } from '../core/chart/waiting.ts';
 import { about, keyOf } from '../core/decide/action.ts';
 import { MINUTE, SECOND } from '../core/time.ts';
@@ -39,7 +39,7 @@ export class Monitor {
   /** Starts the checks that are due, and returns the members whose session is lost. */
   walk(now: number, awakeSince: number): Set<string> {
     const seats = this.#context.journal.state.objectives.flatMap((objective) =>
-      objective.members.filter(isOpen).map((member) => ({ objective, member })),
+      objective.members.filter(hasStarted).map((member) => ({ objective, member })),
     );
     const watched = seats.map((seat) => ({ seat, notes: this.#notes.get(keyOf(seat)) ?? { lastRunAt: {} } }));
     this.#notes = new Map(watched.map(({ seat, notes }) => [keyOf(seat), notes]));
@@ -53,7 +53,8 @@ export class Monitor {
         this.#list(watched),
       );
     }
-    if (seats.length > 0) this.#every(this.#listing, 'result', RESULT_EVERY_MS, () => this.#checkResults());
+    if (this.#context.journal.state.objectives.some(isLive))
+      this.#every(this.#listing, 'result', RESULT_EVERY_MS, () => this.#checkResults());
     for (const { seat, notes } of watched) this.#check(seat, notes, now);
     const lost = watched.filter(({ notes }) => now - Math.max(notes.missingSince ?? now, awakeSince) >= RESTART_MS);
     return new Set(lost.map(({ seat }) => keyOf(seat)));
@@ -131,6 +132,10 @@ export class Monitor {
         lastRunAt[name] = clock.now();
       });
   }
+}
+
+function hasStarted({ phase }: Member): boolean {
+  return phase === 'starting' || phase === 'working';
 }
 
 function isWatchedForLife(seat: Seat): boolean {

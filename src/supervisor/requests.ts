@@ -15,7 +15,9 @@ export function serveRequests(root: string, journal: OrgJournal, onAnswer: () =>
 
   function serve(): void {
     const seats = journal.state.objectives.flatMap((objective) =>
-      objective.members.filter((member) => isOpen(member) || member.retiring).map((member) => ({ objective, member })),
+      objective.members
+        .filter((member) => member.workspace && (isOpen(member) || member.retiring))
+        .map((member) => ({ objective, member })),
     );
     const channels = new Map(seats.map((seat) => [requestFolder(root, seat), seat]));
     for (const [folder, seat] of channels) serveFolder(folder, seat);

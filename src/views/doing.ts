@@ -1,4 +1,5 @@
 import type { Member, Seat } from '../core/chart/chart.ts';
+import { ownCheckOf } from '../core/chart/proof.ts';
 import { launchOf } from '../core/chart/session.ts';
 import type { MemberState } from '../core/chart/state.ts';
 import { isOpen, openTeamOf } from '../core/chart/tree.ts';
@@ -6,6 +7,7 @@ import { describeTrouble, unansweredTrouble } from '../core/chart/trouble.ts';
 import { type Wait, waitingOn } from '../core/chart/waiting.ts';
 import { listSome, oneLine, plural } from '../core/text.ts';
 import { formatDuration } from '../core/time.ts';
+import { describePlace } from './queue.ts';
 
 /** What a member is doing right now, in a few words. */
 export function describeDoing(seat: Seat, state: MemberState, now: number): string {
@@ -29,13 +31,11 @@ export function describeDoing(seat: Seat, state: MemberState, now: number): stri
     case 'starting':
       return launchOf(member)?.handle ? 'launching' : 'setting up its worktree';
     case 'verifying':
-      return attempt?.is === 'committed'
-        ? `${objective.policy.verify.command}, ${formatDuration(now - attempt.since)}`
-        : 'committing';
+      return describeCheck(seat, now);
     case 'reviewing':
       return 'with a reviewer';
     case 'landing':
-      return attempt?.is === 'merged' ? 'checking the merged tree' : 'in line';
+      return describePlace(objective, member.name) ?? (attempt?.is === 'ejected' ? 'being sent back' : '');
     case 'waiting':
       return `for ${namesOf(openTeamOf(objective, member))}`;
     case 'working':
@@ -43,6 +43,14 @@ export function describeDoing(seat: Seat, state: MemberState, now: number): stri
     default:
       return '';
   }
+}
+
+function describeCheck(seat: Seat, now: number): string {
+  const { verify } = seat.objective.policy;
+  const [check, since] = [ownCheckOf(seat), seat.member.attempt?.gateSince];
+  if (!check) return 'committing';
+  const command = check === 'quick' ? verify.quick : verify.command;
+  return since ? `${command}, ${formatDuration(now - since)}` : `for a free slot to run ${command}`;
 }
 
 function describeWait(wait: Wait, now: number): string | undefined {

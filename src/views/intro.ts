@@ -29,6 +29,7 @@ export function introScreen({ objective, payer, leftOut, allowed, notes }: Start
       toned('warning', `${plural(leftOut.length, 'uncommitted file')}: ${oneLine(listSome(leftOut), 200)}`),
     ],
     ['Gate', gate],
+    policy.verify.quick ? ['Quick check', `${policy.verify.quick}, on each member's own commit`] : null,
     objective.untested !== null && ['Warning', toned('warning', `The result will be unproven: ${objective.untested}.`)],
     ['Review', policy.review.enabled ? `every commit, by a fresh ${policy.models.reviewer}` : 'off'],
     ['Allowed', `${policy.permissions.mode}; ${commands}`],

@@ -167,11 +167,18 @@ export function sentenceFor(event: OrgEvent): Sentence {
       return routine(`${who} asked to land what it has`);
     case 'work.committed':
       return routine(`${who}'s work is ${shortSha(event.commit)}, with ${plural(event.changedFiles, 'changed file')}`);
-    case 'gate.ran': {
-      const what = `${who}'s ${event.stage === 'merge' ? 'merge' : 'commit'} ${shortSha(event.commit)}`;
-      if (event.passed) return routine(`the gate passed on ${what}${event.runs > 1 ? ', on a retry' : ''}`);
-      return headline(`the gate failed on ${what}: ${event.outcome}`);
-    }
+    case 'gate.started':
+      return chatter(`${event.stage === 'quick' ? 'the quick check' : 'the gate'} is running on ${subjectOf(event)}`);
+    case 'quick.ran':
+      if (event.passed) return routine(`the quick check passed on ${subjectOf(event)}`);
+      return headline(`the quick check failed on ${subjectOf(event)}: ${event.outcome}`);
+    case 'gate.ran':
+      if (event.passed) return routine(`the gate passed on ${subjectOf(event)}${event.runs > 1 ? ', on a retry' : ''}`);
+      return headline(`the gate failed on ${subjectOf(event)}: ${event.outcome}`);
+    case 'work.deferred':
+      return routine(`${who}'s work conflicts with work that is ahead in the queue, and waits to see that land`);
+    case 'work.ejected':
+      return routine(`${who}'s work left the queue, as it ${event.reason === 'gate' ? 'fails the gate' : 'conflicts'}`);
     case 'work.returned':
       return headline(`${who} was sent back (${event.reason}): ${words(event.text)}`);
     case 'work.queried':
@@ -185,7 +192,7 @@ export function sentenceFor(event: OrgEvent): Sentence {
     case 'review.ended':
       return routine(`${who}'s review ended. ${words(event.reason)}`);
     case 'work.merged':
-      return chatter(`${who}'s work merges with the result as ${shortSha(event.commit)}`);
+      return chatter(`${who}'s work joined the queue as ${shortSha(event.commit)}`);
     case 'landing.started':
       return chatter(`${who} is landing`);
     case 'landing.abandoned':
@@ -231,4 +238,10 @@ export function sentenceFor(event: OrgEvent): Sentence {
 export function concerns(event: OrgEvent, name: string): boolean {
   const parties = ['member', 'by', 'from', 'successor', 'reviewer'];
   return Object.entries(event).some(([key, value]) => parties.includes(key) && value === name);
+}
+
+function subjectOf(run: { member: string; commit: string; stage?: string; batch?: number }): string {
+  const { member, commit, stage, batch = 1 } = run;
+  if (batch > 1) return `a batch of ${batch} up to ${member}, ${shortSha(commit)}`;
+  return `${member}'s ${stage === 'merge' ? 'merge' : 'commit'} ${shortSha(commit)}`;
 }

@@ -17,6 +17,7 @@ import { describeDoing } from './doing.ts';
 import { type NeedStatus, needsOf } from './needs.ts';
 import { type ProviderStatus, providerStatuses } from './providers.ts';
 import { type PullStatus, pullStatus } from './pulls.ts';
+import { type PlaceStatus, queueStatus } from './queue.ts';
 
 /** What a view needs that is not in the chart. */
 export interface Outside {
@@ -61,6 +62,8 @@ export interface ObjectiveStatus {
   startedAt: string;
   endedAt: string | null;
   warnings: string[];
+  /** The work that is on its way to land, in order. */
+  queue: PlaceStatus[];
   members: MemberStatus[];
 }
 
@@ -125,6 +128,7 @@ function objectiveStatus(chart: Chart, objective: Objective, outside: Outside): 
     startedAt: iso(startedAt),
     endedAt: endedAt === null ? null : iso(endedAt),
     warnings: present([objective.untested && `unproven: ${objective.untested}`, ...objectiveWarnings(objective)]),
+    queue: queueStatus(objective),
     members: members.map((member) => memberStatus({ objective, member }, outside, paused)),
   };
 }

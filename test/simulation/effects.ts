@@ -83,8 +83,7 @@ function fakeResult(night) {
       return { commit, tree: commit, base: base.commit, changedFiles: 1, flags: [] };
     },
     catchUp: git.add,
-    merge({ objective }, work) {
-      const onto = git.tip(objective);
+    merge({ objective }, work, onto = git.tip(objective)) {
       const commit = Git.union(onto, work.commit);
       return night.fault('conflict', 0.1) ? undefined : { onto, commit, tree: commit, base: objective.sync?.base };
     },
@@ -102,10 +101,14 @@ function fakeResult(night) {
 function fakeGate(night, pause) {
   let running = 0;
   return {
-    async run(_, { stage }) {
-      checkGateCount(night, ++running);
-      await pause(night.dice.between(1, 8)).finally(() => running--);
-      const passed = !night.fault('failed gate', stage === 'merge' ? 0.15 : 0.3);
+    async run(_, { commit, isQuick }) {
+      const slots = Number(!isQuick);
+      running += slots;
+      checkGateCount(night, running);
+      await pause(night.dice.between(1, isQuick ? 2 : night.gateSeconds)).finally(() => {
+        running -= slots;
+      });
+      const passed = (isQuick || !Git.isBroken(commit)) && !night.fault('flaky gate', 0.15);
       return { passed, runs: 1, ms: 1, outcome: 'exited', tail: '', log: '' };
     },
     makeCanary: (_, tip) => ({ commit: `${tip} broken`, tree: `${tip} broken`, files: ['code.js'] }),

@@ -13,6 +13,17 @@ export class Git {
       .filter((edit) => b.split('+').includes(edit))
       .join('+');
 
+  /** The full gate fails on a `bad` edit, and on two `odd` ones together, until each has its `fix`. */
+  static faultsIn(commit: string) {
+    const edits = commit.split('+');
+    return edits.filter((edit) => /^(bad|odd)/.test(edit) && !edits.includes(`fix-${edit}`));
+  }
+
+  static isBroken(commit: string) {
+    const faults = Git.faultsIn(commit);
+    return faults.length > 1 || faults.some((edit) => edit.startsWith('bad'));
+  }
+
   get result() {
     return this.branches.get('org/job/result');
   }
@@ -21,6 +32,6 @@ export class Git {
   head = ({ member }) => this.worktrees.get(member.worktreeName);
   open = (seat) => this.worktrees.set(seat.member.worktreeName, this.head(seat) ?? this.tip(seat.objective));
   add = (seat, commit: string) => this.open(seat).set(seat.member.worktreeName, Git.union(this.head(seat), commit));
-  edit = (seat) => this.add(seat, `e${this.edits++}`);
+  edit = (seat, kind = 'e') => this.add(seat, `${kind}${this.edits++}`);
   hasChanges = (seat) => Git.common(this.head(seat), this.tip(seat.objective)) !== this.head(seat);
 }

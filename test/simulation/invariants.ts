@@ -40,18 +40,33 @@ function checkFallback(night, { name, provider }) {
   assert(isLimited || isOut, `${name} left ${provider}, which had no fault`);
 }
 
-export function checkLanding(night, { member, attempt, onto, tree }) {
+export function checkLanding(night, landing) {
   const { verify, review } = night.objective.policy;
   const accepted = (type) => night.accepted.filter((event) => event.type === type);
-  assert.equal(night.git.tip(night.objective), onto, 'two landings overlapped');
+  const batch = [...landing.ahead, landing];
+  assert.equal(night.git.tip(night.objective), batch[0].onto, 'two landings overlapped');
   assert(
-    !verify.command || accepted('gate.ran').some((run) => run.passed && run.tree === tree),
-    `proof: ${member} landed with no recorded pass`,
+    !verify.command || accepted('gate.ran').some((run) => run.passed && run.tree === landing.tree),
+    `proof: ${landing.member} landed with no recorded pass`,
   );
-  const { commit } = accepted('work.committed').findLast((event) => event.attempt === attempt);
-  const isAccepted = accepted('verdict.given').some((event) => event.verdict === 'accept' && event.commit === commit);
-  const isOwnMerge = accepted('sync.requested').some(({ id }) => id === attempt);
-  assert(!review.enabled || isAccepted || isOwnMerge, `proof: ${member} landed with no verdict on its commit`);
+  if (batch.length > 1) night.faults.add('batch');
+  let files = batch[0].onto;
+  for (const { member, attempt } of batch) {
+    const { commit } = accepted('work.committed').findLast((event) => event.attempt === attempt);
+    const isAccepted = accepted('verdict.given').some((event) => event.verdict === 'accept' && event.commit === commit);
+    const isOwnMerge = accepted('sync.requested').some(({ id }) => id === attempt);
+    assert(!review.enabled || isAccepted || isOwnMerge, `proof: ${member} landed with no verdict on its commit`);
+    files = Git.union(files, commit);
+  }
+  assert.equal(landing.tree, files, "a landing holds other work than its members'");
+}
+
+/** Only a failure of the result with this member's work, and nobody else's, is held against it. */
+function checkCulprit(night, { member, attempt }) {
+  const { commit } = night.accepted.findLast((event) => event.type === 'work.committed' && event.attempt === attempt);
+  const tree = Git.union(night.git.tip(night.objective), commit);
+  const hasFailed = night.accepted.some((run) => run.type === 'gate.ran' && !run.passed && run.tree === tree);
+  assert(hasFailed, `${member} was blamed for a failure that may be another's`);
 }
 
 /** After each event that took effect. */
@@ -65,6 +80,8 @@ export function checkEvent(night, event) {
     night.faults.add('fallback');
     checkFallback(night, night.member(event.member));
   }
+  if (event.type === 'work.ejected' && event.reason === 'gate') checkCulprit(night, event);
+  if (event.type === 'gate.ran' && !event.passed && event.batch > 1) night.faults.add('failed batch');
   if (event.type === 'wait.ended') checkArrival(night, event);
   if (event.type === 'objective.stopped') night.faults.add('deadline');
   assert(!event.spins || night.faults.has('spin'), `the supervisor spins: ${event.text}`);
@@ -117,6 +134,8 @@ export function checkPush(night, commit: string, before = 'base') {
   assert.equal(Git.union(before, commit), commit, 'a push would have needed force');
   const hasLanded = night.accepted.some((event) => event.type === 'work.landed' && event.commit === commit);
   assert(hasLanded, 'proof: a commit was published that had not landed');
+  const hasPassed = night.accepted.some(({ type, passed, tree }) => type === 'gate.ran' && passed && tree === commit);
+  assert(hasPassed || !night.objective.policy.verify.command, 'proof: a commit was published that had not passed');
 }
 
 /** A task is done only on a report that was made after its goal last changed. */

@@ -1,5 +1,6 @@
 // A modelled model. It is often sensible, and sometimes loops, hangs, lies, forgets or ignores its team.
 import { freeName, openTeamOf } from '../../src/core/chart/tree.ts';
+import { Git } from './git.ts';
 
 /** Makes one reply. Returns a tool call's signature, `end` for the end of the turn, or `hang`. */
 export function reply(night, session): string {
@@ -47,8 +48,14 @@ export function reply(night, session): string {
 
   if (member.awaits.length > 0 && dice.chance(0.8)) return 'end';
   if (dice.chance(0.08)) return act({ type: 'wait.started', peers: [dice.pick(objective.members).name] });
+  const seat = { objective, member };
+  const [fault] = member.gate?.passed === false ? Git.faultsIn(night.git.head(seat) ?? '') : [];
+  if (fault && dice.chance(0.8)) {
+    night.git.add(seat, `fix-${fault}`);
+    return `call${night.events.length}`;
+  }
   if (dice.chance(0.4)) {
-    night.git.edit({ objective, member });
+    night.git.edit(seat, night.fault('faulty edit', 0.2) ? dice.pick(['bad', 'odd']) : 'e');
     return `call${night.events.length}`;
   }
   if (dice.chance(0.06)) {

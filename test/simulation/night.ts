@@ -47,6 +47,7 @@ export class Night extends Story {
     this.dice = dice;
     this.reviewShare = this.objective.policy.review.enabled ? 0.2 : 0;
     this.badLuck = dice.pick([0.2, 1, 1, 2]);
+    this.gateSeconds = dice.pick([8, 8, 200]);
     this.answersLeft = dice.pick([0, 5, 20]);
   }
 

@@ -20,7 +20,13 @@ export function startOf(dice: Dice) {
   const policy = {
     limits: { running: dice.between(1, 6), members: 12, depth: 3 },
     ladder: { quietMs: 60_000, graceMs: 30_000 },
-    verify: { ...POLICY.verify, command: dice.chance(0.75) ? './verify.sh' : null, canary: true },
+    verify: {
+      ...POLICY.verify,
+      command: dice.chance(0.75) ? './verify.sh' : null,
+      quick: dice.chance(0.5) ? './quick.sh' : null,
+      concurrency: dice.between(1, 3),
+      canary: true,
+    },
     review: { enabled, rounds: 3 },
     providers: dice.chance(0.4) ? PROVIDERS : undefined,
     notify: dice.chance(0.3) ? 'notify-send' : null,
@@ -35,10 +41,12 @@ export function startOf(dice: Dice) {
     destination: dice.chance(0.3) ? { api: '', repository: 'shop/shop', base: 'main', mode, issue: null } : undefined,
   };
   if (!hasPlan) return start;
-  const tasks = ['one', 'two', 'three'].map((id, i, ids) => {
-    const dependsOn = ids.slice(0, i).filter(() => dice.chance(0.4));
-    return { id, goal: id, acceptance: [], paths: dice.chance(0.5) ? ['shared/**'] : [], dependsOn, budgetUsd: 1 };
-  });
+  const tasks = ['one', 'two', 'three', 'four', 'five', 'six']
+    .slice(0, start.budgetUsd > 3 ? 6 : 3)
+    .map((id, i, ids) => {
+      const dependsOn = ids.slice(0, i).filter(() => dice.chance(0.15));
+      return { id, goal: id, acceptance: [], paths: dice.chance(0.25) ? ['shared/**'] : [], dependsOn, budgetUsd: 1 };
+    });
   return {
     ...start,
     reviewShare: 0,

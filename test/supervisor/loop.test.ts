@@ -27,8 +27,8 @@ test('a step that hangs fails at its time limit, is tried three times, and then 
 });
 
 test('a loop that spins raises a need at once, slows down, and then stops until it is answered', async () => {
-  // A night in which somebody has work to land.
-  const { night, until, of } = nightWith('spin', 4);
+  const { night, until, of } = nightWith('spin');
+  night.git.edit(night.seat('exec'));
 
   await until(() => of('job.failed')[0]);
   expect(needsOf(night.chart)).toMatchObject([{ kind: 'broken', text: expect.stringContaining('25 times in a row') }]);

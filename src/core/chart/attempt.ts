@@ -9,13 +9,17 @@ interface Request {
   taskVersion: number;
   /** How many reviewers have been called. */
   reviewers: number;
+  /** When its latest run of the gate, or of the quick check, got a slot. */
+  gateSince: number | null;
 }
 
 /** Whether the gate and the review are behind it is a fact about its work, which `stageOf` looks up. */
 export type Attempt =
   | (Request & { is: 'requested' })
   | (Request & { is: 'committed'; work: Work })
-  | (Request & { is: 'merged'; work: Work; merge: Merge });
+  | (Request & { is: 'merged'; work: Work; merge: Merge })
+  /** It has left the landing queue, and is yet to be given back to its author. */
+  | (Request & { is: 'ejected'; work: Work; reason: 'gate' | 'conflict' });
 
 export interface Work {
   commit: string;
@@ -40,10 +44,11 @@ export interface Merge {
 }
 
 export function workOf(attempt: Attempt | null | undefined): Work | undefined {
-  return attempt?.is === 'committed' || attempt?.is === 'merged' ? attempt.work : undefined;
+  return attempt && attempt.is !== 'requested' ? attempt.work : undefined;
 }
 
 /** The attempt with its work and no merge. */
-export function committed({ id, purpose, since, report, taskVersion, reviewers }: Attempt, work: Work): Attempt {
-  return { is: 'committed', id, purpose, since, report, taskVersion, reviewers, work };
+export function committed(attempt: Attempt, work: Work): Attempt & { is: 'committed' } {
+  const { id, purpose, since, report, taskVersion, reviewers, gateSince } = attempt;
+  return { is: 'committed', id, purpose, since, report, taskVersion, reviewers, gateSince, work };
 }

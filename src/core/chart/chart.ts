@@ -6,11 +6,12 @@ import type { Policy } from '../events/policy.ts';
 import type { Destination } from '../events/publishing.ts';
 import type { Button } from '../events/remedy.ts';
 import type { Amendments } from './amendments.ts';
-import type { Attempt, Merge } from './attempt.ts';
+import type { Attempt } from './attempt.ts';
 import type { Backlog } from './backlog.ts';
 import type { CanaryRun } from './canary.ts';
 import type { Landed, Sync } from './history.ts';
 import type { FeedbackRound, Pull } from './pull.ts';
+import type { Arrival, Place } from './queue.ts';
 import type { Session } from './session.ts';
 
 export interface Chart {
@@ -56,6 +57,9 @@ export interface Objective {
   outages: { provider: string; at: number; text: string }[];
   base: EventOf<'objective.started'>['base'];
   tip: { commit: string; tree: string };
+  queue: Place[];
+  /** How the latest work left the queue, oldest first. */
+  queueOutcomes: ('landed' | 'failed')[];
   landing: Landing | null;
   landed: Landed[];
   sync: Sync | null;
@@ -106,10 +110,17 @@ export interface Setback {
 }
 
 /** A move of the result branch that is decided, and will be finished whatever happens to its author. */
-export interface Landing extends Merge {
-  member: string;
-  attempt: string;
-  flags: string[];
+export interface Landing extends Arrival {
+  /** The rest of its batch, which lands in the same move. */
+  ahead: Arrival[];
+}
+
+export interface GateOutput {
+  passed: boolean;
+  commit: string;
+  outcome: string;
+  tail: string;
+  log: string;
 }
 
 export interface Pass {
@@ -193,7 +204,9 @@ export interface Member {
   deniedRules: string[];
 
   attempt: Attempt | null;
-  gate: { passed: boolean; commit: string; outcome: string; tail: string; log: string } | null;
+  gate: GateOutput | null;
+  /** The tree that `verify.quick` last passed. */
+  quickPass: string | null;
   lastVerdict: (Verdict & { reviewer: string; report: string; taskVersion: number }) | null;
   /** What reviewers noted on commits that they accepted. */
   findings: string[];

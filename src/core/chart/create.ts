@@ -41,6 +41,7 @@ export function newMember(terms: Terms & Partial<Member>, eventId: string, now: 
     mail: [],
     read: [],
     gate: null,
+    quickPass: null,
     lastVerdict: null,
     findings: [],
     landings: 0,

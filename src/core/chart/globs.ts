@@ -44,11 +44,19 @@ function faultIn(glob: string): string | undefined {
 
 /** `*`, `?`, `**` and `{a,b}` are special. Brackets are not: web frameworks put them in file names. */
 export function globsOverlap(a: string, b: string, isFile: (glob: string) => boolean = looksLikeFile): boolean {
+  if (startApart(a, b)) return false;
   // A name that the other glob goes through is a folder, whatever it looks like.
   const read = (glob: string, other: string) => patternOf(glob, !isFile(glob) || other.includes(`${lastOf(glob)}/`));
   return alternativesOf(a).some((left) =>
     alternativesOf(b).some((right) => pathsMeet(read(left, right), read(right, left))),
   );
+}
+
+/** Most pairs differ before either has a wildcard, and a plan has half a million pairs. */
+function startApart(a: string, b: string): boolean {
+  const isPlain = (character = '*') => character !== '*' && character !== '?' && character !== '{';
+  for (let i = 0; isPlain(a[i]) && isPlain(b[i]); i++) if (a[i] !== b[i]) return true;
+  return false;
 }
 
 /** Any plain name covers what is in it, since a file there proves it to be a folder. */

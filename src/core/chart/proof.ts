@@ -28,14 +28,23 @@ export function verdictOn({ lastVerdict }: Member, attempt: Attempt): Verdict | 
 
 export function stageOf(seat: Seat, attempt: Attempt): Stage {
   const work = workOf(attempt);
-  if (!work || needsGate(seat, work)) return 'verifying';
+  if (!work || checkOwedTo(seat, work)) return 'verifying';
   return needsReview(seat, attempt, work) ? 'reviewing' : 'landing';
 }
 
-/** The Executive answers for the whole result, even if it changed nothing itself. */
-function needsGate({ objective, member }: Seat, work: Work): boolean {
-  const isNewWork = work.changedFiles > 0 || (member.manager === null && work.tree !== objective.base.tree);
-  return isNewWork && isUnproven(objective, work.tree);
+/** What its own commit has yet to pass. */
+export function ownCheckOf(seat: Seat): 'quick' | 'gate' | undefined {
+  const work = workOf(seat.member.attempt);
+  return work && checkOwedTo(seat, work);
+}
+
+function checkOwedTo({ objective, member }: Seat, { changedFiles, tree }: Work): 'quick' | 'gate' | undefined {
+  if (changedFiles > 0 && objective.policy.verify.quick) {
+    return member.quickPass === tree || passOn(objective, tree) ? undefined : 'quick';
+  }
+  // The Executive answers for the whole result, even if it changed nothing itself.
+  const isNewWork = changedFiles > 0 || (member.manager === null && tree !== objective.base.tree);
+  return isNewWork && isUnproven(objective, tree) ? 'gate' : undefined;
 }
 
 function needsReview({ objective, member }: Seat, attempt: Attempt, work: Work): boolean {

@@ -8,12 +8,35 @@ export const EXECUTIVE = 'exec';
 
 export type Role = 'executive' | 'manager' | 'staff' | 'reviewer';
 
+interface Index {
+  size: number;
+  byName: Map<string, Member>;
+  /** Everyone who has had somebody below them. */
+  managers: Set<string | null>;
+}
+
+const indexes = new WeakMap<Member[], Index>();
+
+/** Members are only ever added, and a manager changes only when one is. A plan has up to a thousand. */
+function indexOf({ members }: Objective): Index {
+  const index = indexes.get(members) ?? { size: 0, byName: new Map(), managers: new Set() };
+  if (index.size === members.length) return index;
+  for (const member of members.slice(index.size)) {
+    index.byName.set(member.name, member);
+    index.managers.add(member.manager);
+    if (member.predecessor && index.managers.has(member.predecessor)) index.managers.add(member.name);
+  }
+  index.size = members.length;
+  indexes.set(members, index);
+  return index;
+}
+
 export function findObjective(chart: Chart, id: string): Objective | undefined {
   return chart.objectives.find((objective) => objective.id === id);
 }
 
 export function findMember(objective: Objective, name: string | null): Member | undefined {
-  return objective.members.find((member) => member.name === name);
+  return name === null ? undefined : indexOf(objective).byName.get(name);
 }
 
 export function findSeat(chart: Chart, id: string, name: string): Seat | undefined {
@@ -49,6 +72,7 @@ export function isOpen({ phase }: Member): boolean {
 
 /** Its hires and its reviewers. */
 export function childrenOf(objective: Objective, member: Member): Member[] {
+  if (!indexOf(objective).managers.has(member.name)) return [];
   return objective.members.filter((other) => other.manager === member.name);
 }
 
@@ -81,7 +105,7 @@ export function isAbove(objective: Objective, actor: string, member: Member): bo
 }
 
 export function prerequisitesOf(objective: Objective, member: Member): Member[] {
-  return member.after.flatMap((name) => holderOf(objective, name) ?? []);
+  return member.after.map((name) => holderOf(objective, name)).filter((other) => other !== undefined);
 }
 
 export function roleOf(objective: Objective, member: Member): Role {

@@ -56,6 +56,7 @@ export function isTeamMoving(objective: Objective, manager: Member): boolean {
 /** The objective is open, and nothing in it will move until a person acts. */
 export function awaitsPerson(objective: Objective): boolean {
   if (objective.state !== 'running') return objective.state === 'paused';
+  if (objective.setbacks.length === 0 && !objective.members.some(({ trouble }) => trouble)) return false;
   // A hire is not launched while its manager's work is on its way to land, so it waits for whatever that does.
   const isHeldBack = ({ phase, review, manager }: Member) =>
     phase === 'queued' && !review && findMember(objective, manager)?.attempt;

@@ -12,8 +12,8 @@ const MAX_FAILURES = 2;
 export function nextCanary(objective: Objective, { running }: Observations, left: Capacity): Action[] {
   if (!isCanaryOwed(objective) || isAtWork(objective)) return [];
   const seat = { objective, member: executiveOf(objective) };
-  const hasGate = objective.members.some((member) => running.get(keyOf({ objective, member })) === 'gate');
-  if (hasGate || running.has(keyOf(seat, 'canary'))) return [];
+  const isBusy = objective.members.some((member) => running.has(keyOf({ objective, member })));
+  if (isBusy || running.has(keyOf(seat, 'canary'))) return [];
   const { commit } = objective.tip;
   const setback = findSetback(objective, { job: 'canary', member: null });
   if (!setback || setback.failures < MAX_FAILURES) return left.gates-- > 0 ? [step(seat, 'canary', { commit })] : [];

@@ -11,15 +11,19 @@ import type { Observations } from './action.ts';
 export interface Capacity {
   slots: number;
   gates: number;
+  /** Runs of `verify.quick`, which are held only to the number of members who could have been running it by hand. */
+  quickChecks: number;
 }
 
 export function capacityOf(chart: Chart, { running }: Pick<Observations, 'running'>): Capacity {
   const holders = chart.objectives.flatMap(({ members }) => members.filter(holdsSlot));
-  // A canary that is being ended, because its objective has been continued, may still hold what the gates share.
-  const gates = [...running.values()].filter((step) => ['gate', 'canary', 'restack'].includes(step));
+  const count = (...steps: string[]) => [...running.values()].filter((step) => steps.includes(step)).length;
+  const slots = lowest(chart, ({ limits }) => limits.running);
   return {
-    slots: lowest(chart, ({ limits }) => limits.running) - holders.length,
-    gates: gateLimit(chart) - gates.length,
+    slots: slots - holders.length,
+    // A canary that is being ended, because its objective has been continued, may still hold what the gates share.
+    gates: gateLimit(chart) - count('gate', 'batch', 'canary', 'restack'),
+    quickChecks: slots - count('quick'),
   };
 }
 

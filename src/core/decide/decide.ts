@@ -19,10 +19,12 @@ import { nextHold } from './holds.ts';
 import { nextOnLadder, type Timing } from './ladder.ts';
 import { LAUNCH_TIME_MS, mayLaunch } from './launch.ts';
 import { nextProofStep, nextReviewEnd } from './proof.ts';
+import { nextInQueue, type QueueActions } from './queue.ts';
 import { nextWaitEnd, nextWake } from './wake.ts';
 
 /** Writers stamp a line before they append it, so the journal's times are only nearly in order. */
 const CLOCK_SLACK_MS = 5 * SECOND;
+const RETIRE_WAIT_MS = 10 * SECOND;
 
 /** At most one action for each member. Ask again once they have been recorded or begun. */
 export function decide(chart: Chart, observations: Observations, now: number): Action[] {
@@ -64,8 +66,7 @@ interface Outlook extends Route {
   /** Undefined while paused, when no deadline runs. */
   clock: Timing | undefined;
   left: Capacity;
-  /** Of two merges onto one tip only one can land, and the other's run of the gate would be wasted. */
-  merges: { left: number };
+  queue: QueueActions;
 }
 
 function decideObjective(objective: Objective, observations: Observations, now: number, left: Capacity): Action[] {
@@ -73,10 +74,10 @@ function decideObjective(objective: Objective, observations: Observations, now: 
   if (overall && !isHeld(objective, subjectOf(overall), now)) return [overall];
 
   const seats = objective.members.map((member) => ({ objective, member }));
-  const merges = { left: seats.some((seat) => observations.running.get(keyOf(seat)) === 'merge') ? 0 : 1 };
+  const queue = nextInQueue(objective, observations, now, left);
   const outlookOf = (seat: Seat): Outlook => {
     const route = routeOf(seat, observations.machine, now);
-    return { ...route, observations, now, clock: clockOf(objective, route.access, observations, now), left, merges };
+    return { ...route, observations, now, clock: clockOf(objective, route.access, observations, now), left, queue };
   };
   // Reviewers first, so that finished work does not queue behind work that has not begun.
   const due = seats
@@ -130,7 +131,7 @@ function nextForMember(seat: Seat, outlook: Outlook): Action | undefined {
   const { landing, feedbackRound: round } = objective;
   const { clock } = outlook;
   if (landing?.member === member.name) return step(seat, 'move', { landing });
-  if (member.retiring) return step(seat, 'retire', {});
+  if (member.retiring) return mayWaitToRetire(seat, outlook.now) ? undefined : step(seat, 'retire', {});
   if (!isOpen(member)) return undefined;
   if (member.phase === 'starting') return nextLaunchStep(seat, outlook);
   if (member.manager === null && round?.isMerged === false && !member.trouble) {
@@ -145,6 +146,13 @@ function nextForMember(seat: Seat, outlook: Outlook): Action | undefined {
     nextWaitEnd(seat) ??
     nextTurn(seat, outlook)
   );
+}
+
+/** Ending a session is costly, and one that is done spends nothing. So work that is on its way to land goes first. */
+function mayWaitToRetire({ objective, member }: Seat, now: number): boolean {
+  const isRecent = member.phase === 'done' && Math.abs(now - (member.endedAt ?? 0)) < RETIRE_WAIT_MS;
+  const isIdle = !member.turn.busy && member.turn.backgroundTasks === 0;
+  return isRecent && isIdle && objective.members.some((other) => other.attempt || other.pendingReport);
 }
 
 function nextLaunchStep(seat: Seat, { observations, now }: Outlook): Action | undefined {
@@ -165,11 +173,12 @@ function nextSessionLoss(seat: Seat, { observations, now }: Outlook): Action | u
   return isMute ? step(seat, 'abandon', {}) : undefined;
 }
 
-function nextProof(seat: Seat, { left, merges }: Outlook): Action | undefined {
-  const action = seat.member.attempt ? nextProofStep(seat, seat.member.attempt) : undefined;
-  const name = action?.do === 'step' && action.step;
-  const isFull = (name === 'gate' && left.gates-- <= 0) || (name === 'merge' && merges.left-- <= 0);
-  return isFull ? undefined : action;
+function nextProof(seat: Seat, { left, queue }: Outlook): Action | undefined {
+  const { attempt, name } = seat.member;
+  const action = attempt ? nextProofStep(seat, attempt) : undefined;
+  const check = action?.do === 'step' && action.step;
+  const isFull = (check === 'gate' && left.gates-- <= 0) || (check === 'quick' && left.quickChecks-- <= 0);
+  return isFull ? undefined : (action ?? queue.get(name));
 }
 
 /** Anything that calls a model: a first launch or a wake. After a limit, one member tries first. */

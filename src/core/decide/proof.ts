@@ -2,10 +2,9 @@
 
 import { hasMailToRead } from '../chart/activity.ts';
 import type { Attempt } from '../chart/attempt.ts';
-import { workOf } from '../chart/attempt.ts';
 import { isExhausted, reviewBudgetUsd } from '../chart/budget.ts';
-import type { Member, Objective, Seat } from '../chart/chart.ts';
-import { isUnproven, stageOf, verdictOn } from '../chart/proof.ts';
+import type { Seat } from '../chart/chart.ts';
+import { ownCheckOf, stageOf, verdictOn } from '../chart/proof.ts';
 import { isBriefed } from '../chart/session.ts';
 import { freeName, isOpen, reviewersOf } from '../chart/tree.ts';
 import { describeTrouble, isAccountTrouble } from '../chart/trouble.ts';
@@ -17,37 +16,20 @@ import type { Timing } from './ladder.ts';
 
 const MAX_REVIEWERS = 3;
 
+/** Up to the landing queue, and after it for work that has been ejected. */
 export function nextProofStep(seat: Seat, attempt: Attempt): Action | undefined {
   const { objective, member } = seat;
   if (attempt.is === 'requested') return step(seat, 'commit', { attempt: attempt.id });
+  if (attempt.is === 'ejected') return step(seat, 'giveBack', { attempt: attempt.id, reason: attempt.reason });
   const { id, work } = attempt;
-  const stage = stageOf(seat, attempt);
-  if (stage === 'verifying') {
+  const check = ownCheckOf(seat);
+  if (check) {
     const base = work.changedFiles > 0 ? work.base : objective.base.commit;
-    return step(seat, 'gate', { attempt: id, stage: 'commit', commit: work.commit, tree: work.tree, base });
+    return step(seat, check, { attempt: id, commit: work.commit, tree: work.tree, base });
   }
   if (reviewersOf(objective, member).some(isOpen)) return undefined;
-  if (stage === 'reviewing') return nextReview(seat, attempt);
-
-  if (work.changedFiles === 0) return record(seat, { type: 'work.accepted', attempt: id });
-  if (objective.landing || nextToLand(objective) !== member) return undefined;
-  if (attempt.is === 'committed') return step(seat, 'merge', { attempt: id, work });
-  const { commit, tree, onto } = attempt.merge;
-  if (isUnproven(objective, tree)) return step(seat, 'gate', { attempt: id, stage: 'merge', commit, tree, base: onto });
-  return record(seat, { type: 'landing.started', attempt: id });
-}
-
-/** One at a time: whoever has begun, else whoever has waited longest. */
-function nextToLand(objective: Objective): Member | undefined {
-  const ready = objective.members.filter((member) => {
-    const { attempt } = member;
-    const isCleared = attempt && workOf(attempt)?.changedFiles && stageOf({ objective, member }, attempt) === 'landing';
-    return isCleared && !reviewersOf(objective, member).some(isOpen);
-  });
-  return (
-    ready.find(({ attempt }) => attempt?.is === 'merged') ??
-    ready.sort((a, b) => (a.attempt?.since ?? 0) - (b.attempt?.since ?? 0))[0]
-  );
+  if (stageOf(seat, attempt) === 'reviewing') return nextReview(seat, attempt);
+  return work.changedFiles === 0 ? record(seat, { type: 'work.accepted', attempt: id }) : undefined;
 }
 
 function nextReview(seat: Seat, attempt: Attempt): Action {

@@ -1,11 +1,13 @@
 // Everything that the supervisor does in the world. A step has no name until it has terms here, so none can lack an
 // owner or a time limit. Each is safe to repeat, and ends by journalling its outcome.
+
 import type { Work } from '../chart/attempt.ts';
 import type { Chart, Landing, Seat } from '../chart/chart.ts';
 import { liveButtons, type Notice } from '../chart/notices.ts';
 import { nextOnForge } from '../chart/outstanding.ts';
 import type { WaitOutcome } from '../chart/peers.ts';
 import { findPull } from '../chart/pull.ts';
+import { isWorthTesting } from '../chart/queue.ts';
 import { isAtWork, isOpen } from '../chart/tree.ts';
 import type { Policy } from '../events/policy.ts';
 import { MINUTE } from '../time.ts';
@@ -14,6 +16,14 @@ export const SETUP_TIME_MS = 30 * MINUTE;
 const STEP_TIME_MS = 10 * MINUTE;
 
 type Nothing = Record<string, never>;
+
+interface Run {
+  attempt: string;
+  commit: string;
+  tree: string;
+  /** What the gate may take as proven. */
+  base: string;
+}
 
 /** What each step is given. It is fixed when the step is decided, whatever the journal says later. */
 export interface Inputs {
@@ -27,8 +37,11 @@ export interface Inputs {
   stall: Nothing;
   exhaust: Nothing;
   commit: { attempt: string };
-  gate: { attempt: string; stage: 'commit' | 'merge'; commit: string; tree: string; base: string };
-  merge: { attempt: string; work: Work };
+  quick: Run;
+  gate: Run;
+  merge: { attempt: string; work: Work; behind: { attempt: string; commit: string } | null };
+  batch: Run & { batch: number };
+  giveBack: { attempt: string; reason: 'gate' | 'conflict' };
   move: { landing: Landing };
   retire: Nothing;
   mergeRemote: { branches: string[] };
@@ -57,6 +70,8 @@ const BRIEF = { owner: 'manager', limitMs: () => STEP_TIME_MS } as const;
 const WITH_SETUP = { owner: 'manager', limitMs: () => STEP_TIME_MS + SETUP_TIME_MS } as const;
 const gateTimeMs = ({ verify }: Policy) =>
   STEP_TIME_MS + (SETUP_TIME_MS + verify.timeoutMs) * (verify.flakyRetries + 1);
+const WITH_GATE = { owner: 'manager', limitMs: gateTimeMs } as const;
+const whileCurrent = ({ member }: Seat, { attempt }: Run) => member.attempt?.id === attempt;
 const whileOpen = ({ member }: Seat) => isOpen(member);
 
 export const STEP_TERMS: { [S in Step]: Terms<Inputs[S]> } = {
@@ -70,12 +85,11 @@ export const STEP_TERMS: { [S in Step]: Terms<Inputs[S]> } = {
   stall: BRIEF,
   exhaust: BRIEF,
   commit: BRIEF,
-  gate: {
-    owner: 'manager',
-    limitMs: gateTimeMs,
-    isWanted: ({ member }, { attempt }) => member.attempt?.id === attempt,
-  },
-  merge: WITH_SETUP,
+  quick: { ...WITH_GATE, isWanted: whileCurrent },
+  gate: { ...WITH_GATE, isWanted: whileCurrent },
+  merge: BRIEF,
+  batch: { ...WITH_GATE, isWanted: ({ objective }, { attempt }) => isWorthTesting(objective, attempt) },
+  giveBack: WITH_SETUP,
   move: { ...BRIEF, owner: 'person' },
   retire: BRIEF,
   mergeRemote: BRIEF,

@@ -57,6 +57,19 @@ const commit = text;
 const tree = text;
 const message = v.optional(text);
 const flag = v.optional(v.boolean());
+/** How many places of the landing queue a run covers, up to and with the member's own. */
+const batch = v.optional(v.number());
+const run = {
+  attempt,
+  commit,
+  tree,
+  passed: v.boolean(),
+  runs: v.number(),
+  ms: v.number(),
+  outcome: text,
+  tail: text,
+  log: text,
+};
 
 const CHART_EVENTS = [
   ...BACKLOG_EVENTS,
@@ -205,19 +218,14 @@ const MEMBER_EVENTS = [
     source: v.optional(commit),
     since: v.optional(commit),
   }),
-  memberEvent('gate.ran', {
+  memberEvent('gate.started', { attempt, stage: v.picklist(['quick', 'commit', 'merge']), commit, batch }),
+  memberEvent('quick.ran', run),
+  memberEvent('gate.ran', { ...run, stage: v.picklist(['commit', 'merge']), batch }),
+  memberEvent('work.returned', {
     attempt,
-    stage: v.picklist(['commit', 'merge']),
-    commit,
-    tree,
-    passed: v.boolean(),
-    runs: v.number(),
-    ms: v.number(),
-    outcome: text,
-    tail: text,
-    log: text,
+    reason: v.picklist(['scope', 'conflict', 'review', 'message', 'gate']),
+    text,
   }),
-  memberEvent('work.returned', { attempt, reason: v.picklist(['scope', 'conflict', 'review', 'message']), text }),
   memberEvent('work.queried', { attempt, paths: texts, text }),
   memberEvent('review.requested', { attempt, reviewer: text, budgetUsd: usd }),
   memberEvent('verdict.given', {
@@ -228,7 +236,16 @@ const MEMBER_EVENTS = [
     findings: texts,
   }),
   memberEvent('review.ended', { reason: text }),
-  memberEvent('work.merged', { attempt, onto: commit, commit, tree, base: v.optional(Head) }),
+  memberEvent('work.merged', {
+    attempt,
+    onto: commit,
+    commit,
+    tree,
+    base: v.optional(Head),
+    behind: v.optional(attempt),
+  }),
+  memberEvent('work.deferred', { attempt, behind: attempt }),
+  memberEvent('work.ejected', { attempt, reason: v.picklist(['gate', 'conflict']) }),
   memberEvent('landing.started', { attempt }),
   memberEvent('landing.abandoned', { reason: optionalText }),
   memberEvent('work.landed', { commit }),

@@ -62,6 +62,7 @@ export const Policy = v.object({
   verify: v.object({
     /** Null when there is no gate, which makes the result unproven. */
     command: v.nullable(v.string()),
+    quick: v.optional(v.nullable(v.string())),
     timeoutMs: v.number(),
     attempts: v.number(),
     flakyRetries: v.number(),

@@ -100,16 +100,22 @@ export interface Overlap {
 
 /** Tasks that could touch the same file, and that no dependency puts in order. `tasks` must be in order. */
 export function overlapsIn(tasks: Task[]): Overlap[] {
-  const awaited = new Map<string, Set<string>>();
-  return tasks.flatMap((task, i) => {
-    const before = new Set(task.dependsOn.flatMap((id) => [id, ...(awaited.get(id) ?? [])]));
+  // For each task, a bit for itself and for every task that it comes after.
+  const awaited = new Map<string, bigint>();
+  const overlaps: Overlap[] = [];
+  for (const [i, task] of tasks.entries()) {
+    const before = task.dependsOn.reduce((bits, id) => bits | (awaited.get(id) ?? 0n), 1n << BigInt(i));
     awaited.set(task.id, before);
-    return tasks.slice(0, i).flatMap((other): Overlap[] => {
-      const pairs = before.has(other.id)
-        ? []
-        : other.paths.flatMap((a) => task.paths.map((b): [string, string] => [a, b]));
-      const paths = pairs.find(([a, b]) => globsOverlap(a, b));
-      return paths ? [{ tasks: [other.id, task.id], paths }] : [];
-    });
-  });
+    const isAfter = [...before.toString(2)].reverse();
+    for (const other of tasks.filter((_, j) => isAfter[j] === '0')) {
+      const paths = firstOverlap(other.paths, task.paths);
+      if (paths) overlaps.push({ tasks: [other.id, task.id], paths });
+    }
+  }
+  return overlaps;
+}
+
+function firstOverlap(theirs: string[], ours: string[]): [string, string] | undefined {
+  for (const a of theirs) for (const b of ours) if (globsOverlap(a, b)) return [a, b];
+  return undefined;
 }

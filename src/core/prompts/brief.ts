@@ -50,7 +50,7 @@ export function standingOf(seat: Seat): string {
 function workBrief(seat: Seat): string {
   const { objective, member } = seat;
   const scope = scopeOf(objective, member);
-  const gate = objective.policy.verify.command;
+  const { command: gate, quick } = objective.policy.verify;
   const shared = mayEditShared(objective, member) && describeShared(objective);
   const checks = present([
     gate && `the gate (${gate}) passes`,
@@ -74,6 +74,8 @@ function workBrief(seat: Seat): string {
         checks.length > 0
           ? `Your work lands once ${checks.join(' and ')}.`
           : 'No gate checks your work, so check it yourself.',
+        quick &&
+          `The gate is slow, and org runs it as your work lands. Before you report, run only ${quick} and the tests of what you changed.`,
         member.manager !== null &&
           `To wait for a peer's work: org after <name>. To take in what has landed: commit, then git merge ${landingBranch(objective)}`,
         objective.base.gate === 'failed' &&
@@ -102,8 +104,6 @@ function reviewBrief({ objective, member }: Seat, diff: string | undefined): str
   if (!author || !attempt || !work) return 'This review has been called off. End your turn.';
   const base = reviewBaseOf({ objective, member: author }, attempt, work);
   const isWhole = author.manager === null && attempt.purpose === 'finish';
-  const pass = passOn(objective, work.tree);
-  const gate = objective.policy.verify.command;
   const flags = [...work.flags, ...(isWhole ? objective.members.flatMap(({ warnings }) => warnings) : author.warnings)];
   const noted = (isWhole ? objective.members : [author]).flatMap(({ findings }) => findings);
   const earlier =
@@ -121,12 +121,7 @@ function reviewBrief({ objective, member }: Seat, diff: string | undefined): str
       "The author's report, which is a claim",
       lines(author.doneReports.length > 1 && 'An update corrects what stands before it.', quote(attempt.report)),
     ),
-    section(
-      'The gate',
-      gate
-        ? lines(`${gate} ${pass ? 'passed on this tree.' : 'was not run.'}`, pass?.summary && quote(pass.summary))
-        : 'There is none.',
-    ),
+    section('The gate', describeGate({ objective, member: author }, work.tree)),
     section('Look at these first', bullets([...new Set(flags)])),
     section('The last review rejected it for', earlier.length > 0 ? quote(bullets(earlier)) : null),
     section(
@@ -156,4 +151,12 @@ function describeObjective(objective: Objective, member: Member): string {
 
 function section(heading: string, body: string | null): string | null {
   return body ? `## ${heading}\n${body}` : null;
+}
+
+function describeGate({ objective, member }: Seat, tree: string): string {
+  const { command, quick } = objective.policy.verify;
+  const pass = passOn(objective, tree);
+  if (pass) return lines(`${command} passed on this tree.`, pass.summary && quote(pass.summary));
+  if (member.quickPass !== tree) return command ? `${command} was not run.` : 'There is none.';
+  return `${quick} passed on this tree. ${command ? `${command} runs after your verdict, and has to pass too.` : 'There is no other.'}`;
 }

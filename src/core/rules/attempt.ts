@@ -1,16 +1,18 @@
 // The way from a report to the result branch: commit, gate, review, land.
 
 import type { Attempt } from '../chart/attempt.ts';
-import type { Seat, Verdict } from '../chart/chart.ts';
+import type { Member, Seat, Verdict } from '../chart/chart.ts';
 import { isUnaidedSync } from '../chart/history.ts';
 import { passOn, verdictOn } from '../chart/proof.ts';
 import { hasLandedBelow, isOpen, reviewersOf } from '../chart/tree.ts';
 import { follows } from '../events/versions.ts';
+import type { Refusal } from '../refusal.ts';
 import { bullets, lines, plural, quote, shortSha } from '../text.ts';
 import { closeMember, tellManager } from './close.ts';
 import { cancelOffers, notify } from './post.ts';
 import { noteLife } from './pulse.ts';
 import type { Scene } from './rule.ts';
+import { unless } from './rule.ts';
 import { raiseTrouble } from './trouble.ts';
 
 /** Peers can cause a conflict again and again through no fault of the author's, so this bound is generous. */
@@ -28,9 +30,18 @@ export function startAttempt({ member, eventId, now }: Scene, purpose: Attempt['
     report,
     taskVersion: member.taskVersion,
     reviewers: 0,
+    gateSince: null,
   };
   member.tries.step = 0;
   if (purpose === 'finish') cancelOffers(member);
+}
+
+export function mustBeCurrent({ member }: Scene, { attempt }: { attempt: string }): Refusal | undefined {
+  return unless(member.attempt?.id === attempt);
+}
+
+export function warn(member: Member, warnings: string[]): void {
+  member.warnings = [...new Set([...member.warnings, ...warnings])];
 }
 
 export function voidAttempt(scene: Scene): void {
@@ -83,10 +94,10 @@ export function describeRejection(reviewer: string, { commit, failed, findings }
   return `${reviewer} rejected ${shortSha(commit)}:\n${quote(bullets(points))}`;
 }
 
-/** The attempt has succeeded. */
-export function completeAttempt(scene: Scene, attempt: Attempt): void {
+/** The attempt has succeeded. `tree` is what the branch was moved to, which in a batch holds others' work too. */
+export function completeAttempt(scene: Scene, attempt: Attempt, tree: string): void {
   const { member } = scene;
-  const proof = describeProof(scene, attempt);
+  const proof = describeProof(scene, attempt, tree);
   const findings =
     member.findings.length > 0 && `A reviewer accepted it, but noted:\n${quote(bullets(member.findings))}`;
   voidAttempt(scene);
@@ -111,7 +122,7 @@ export function completeAttempt(scene: Scene, attempt: Attempt): void {
   }
 }
 
-function describeProof({ objective, member }: Seat, attempt: Attempt): string {
+function describeProof({ objective, member }: Seat, attempt: Attempt, tree: string): string {
   const review = verdictOn(member, attempt) && `Review accepted by ${member.lastVerdict?.reviewer}.`;
   if (attempt.is !== 'merged') {
     const hasLanded = member.landings > 0 || hasLandedBelow(objective, member);
@@ -122,7 +133,7 @@ function describeProof({ objective, member }: Seat, attempt: Attempt): string {
       review,
     );
   }
-  const pass = passOn(objective, attempt.merge.tree);
+  const pass = passOn(objective, tree);
   return lines(
     `Work landed: ${plural(attempt.work.changedFiles, 'file')} at ${shortSha(attempt.merge.commit)}.`,
     pass ? 'The gate passed.' : 'There is no gate, so this is unproven.',

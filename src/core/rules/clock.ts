@@ -18,6 +18,7 @@ export function moveTimersBack({ chart, now }: ChartScene): void {
     objective.clockFrom = shift(objective.clockFrom);
     if (deadline) objective.deadline = { ...deadline, at: shift(deadline.at), warnAt: shift(deadline.warnAt) };
     for (const setback of setbacks) setback.retryAt &&= shift(setback.retryAt);
+    for (const place of objective.queue) place.since = shift(place.since);
     if (noticeFailure) noticeFailure.retryAt = shift(noticeFailure.retryAt);
     for (const member of members) shiftMember(member, shift);
   }

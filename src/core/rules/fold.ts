@@ -6,6 +6,7 @@ import { findMember, findObjective } from '../chart/tree.ts';
 import type { ChartEvent, EventOf, MemberEvent, ObjectiveEvent, OrgEvent } from '../events/events.ts';
 import { Refusal } from '../refusal.ts';
 import { canaryRules } from './canary.ts';
+import { gateRules } from './gate.ts';
 import { hireRules } from './hire.ts';
 import { followObjective } from './item-objectives.ts';
 import { ladderRules } from './ladder.ts';
@@ -19,6 +20,7 @@ import { peerRules } from './peers.ts';
 import { permissionRules } from './permissions.ts';
 import { planRules } from './plan.ts';
 import { publishingRules } from './publishing.ts';
+import { pruneQueue, queueRules } from './queue.ts';
 import { reviewRules } from './review.ts';
 import { type ObjectiveScene, type Rules, type Scene, unless } from './rule.ts';
 import { sessionRules } from './sessions.ts';
@@ -47,6 +49,8 @@ const MEMBER_RULES: Rules<Scene, MemberEvent['type']> = {
   ...ladderRules,
   ...moneyRules,
   ...landingRules,
+  ...gateRules,
+  ...queueRules,
   ...reviewRules,
 };
 
@@ -89,6 +93,7 @@ function rule(chart: Chart, event: OrgEvent): Ruling {
   if (ruling instanceof Refusal) return ruling;
   return () => {
     applyAndSettle(scene, event, ruling);
+    pruneQueue(objective);
     followObjective(chart, objective);
   };
 }

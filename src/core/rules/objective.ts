@@ -74,6 +74,8 @@ export const chartRules: Rules<ChartScene, ChartEvent['type']> = {
         outages: [],
         base,
         tip: { commit: base.commit, tree: base.tree },
+        queue: [],
+        queueOutcomes: [],
         landing: null,
         landed: [],
         sync: null,

@@ -5,9 +5,8 @@ import { findMember, isOpen, reviewersOf } from '../chart/tree.ts';
 import type { EventOf } from '../events/events.ts';
 import { Refusal } from '../refusal.ts';
 import { oneLine, shortSha } from '../text.ts';
-import { describeRejection, sendBack } from './attempt.ts';
+import { describeRejection, mustBeCurrent, sendBack } from './attempt.ts';
 import { closeMember } from './close.ts';
-import { mustBeCurrent } from './landing.ts';
 import { noteFindings } from './record.ts';
 import { mustBeOpen, type Rules, type Scene, unless } from './rule.ts';
 

@@ -35,6 +35,7 @@ const REPORTS = {
 } as const;
 
 const RETURNS: Record<EventOf<'work.returned'>['reason'], string> = {
+  gate: 'By the gate',
   scope: 'For files that should not be in it',
   conflict: 'For a conflict',
   review: 'By the last review, which still stands',

@@ -1,6 +1,6 @@
 import { shortSha } from '../../core/text.ts';
 import { makeCanary } from '../../gate/canary.ts';
-import { removeGateCheckouts, tryCommit } from '../../gate/gate.ts';
+import { checkOutAndRun, removeGateCheckouts, tryCommit } from '../../gate/gate.ts';
 import { gateCheckout } from '../../install/places.ts';
 import { freePort } from '../../os/port.ts';
 import type { Gate } from '../effects.ts';
@@ -9,21 +9,20 @@ import { setupOf } from './setup.ts';
 export function gateIn(root: string): Gate {
   const busyCheckouts = new Set<string>();
   return {
-    async run(seat, { commit, base }) {
+    async run(seat, { commit, base, isQuick }) {
       const { objective } = seat;
       const { verify } = objective.policy;
-      if (!verify.command) throw new Error(`${objective.id} has no gate to run.`);
+      const command = isQuick ? verify.quick : verify.command;
+      if (!command) throw new Error(`${objective.id} has no gate to run.`);
       let slot = 0;
       while (busyCheckouts.has(gateCheckout(root, objective, slot))) slot++;
       const checkout = gateCheckout(root, objective, slot);
       busyCheckouts.add(checkout);
       try {
-        const setup = setupOf(root, seat, await freePort(), `gate-${shortSha(commit)}.log`);
+        const setup = setupOf(root, seat, await freePort(), `${isQuick ? 'quick' : 'gate'}-${shortSha(commit)}.log`);
         const env = { ...setup.env, ORG_BASE: base };
-        return {
-          ...(await tryCommit({ ...setup, env, root, checkout, commit, verify }, verify.command)),
-          log: setup.log,
-        };
+        const trial = { ...setup, env, root, checkout, commit, verify };
+        return { ...(await (isQuick ? checkOutAndRun : tryCommit)(trial, command)), log: setup.log };
       } finally {
         busyCheckouts.delete(checkout);
       }

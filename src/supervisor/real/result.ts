@@ -1,10 +1,12 @@
 // The branch that work lands on.
+
 import { withoutLandings } from '../../app/changes.ts';
 import { describeRefusal, settleMessage } from '../../app/commit-message.ts';
 import { landedTip } from '../../app/landed.ts';
 import type { Merge, Work } from '../../core/chart/attempt.ts';
 import type { Landing, Objective, Seat } from '../../core/chart/chart.ts';
 import { landingsOf, type Sync } from '../../core/chart/history.ts';
+import { landingsIn } from '../../core/chart/queue.ts';
 import { landingBranch } from '../../core/chart/tree.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { listSome } from '../../core/text.ts';
@@ -24,7 +26,7 @@ export function resultBranchIn(root: string): ResultBranch {
     tip: (objective) => resultTip(root, objective),
     describe: (seat, work) => describe(root, seat, work),
     withBase: (seat, sync) => withBase(root, seat, sync),
-    merge: (seat, work) => merge(root, seat, work),
+    merge: async (seat, work, onto) => merge(root, seat, work, onto ?? (await resultTip(root, seat.objective))),
     move: (objective, landing) => move(root, objective, landing),
     async catchUp(seat, commit) {
       const [worktree, twin] = [worktreeOf(root, seat), await twinOf(root, seat.objective, commit)];
@@ -88,9 +90,8 @@ async function withBase(root: string, { objective, member }: Seat, { ref, base }
   return { commit, tree, base: base.commit, changedFiles: 1, flags: [] };
 }
 
-async function merge(root: string, seat: Seat, work: Work): Promise<Merge | undefined> {
+async function merge(root: string, seat: Seat, work: Work, onto: string): Promise<Merge | undefined> {
   const { objective } = seat;
-  const onto = await resultTip(root, objective);
   const [twin, source] = [await twinOf(root, objective, onto), work.source ?? work.commit];
   const { tree, conflicts } = (await isAncestor(root, twin, source))
     ? { tree: work.tree, conflicts: null }
@@ -101,7 +102,9 @@ async function merge(root: string, seat: Seat, work: Work): Promise<Merge | unde
   return landing;
 }
 
-async function move(root: string, objective: Objective, { member, commit, onto }: Landing): Promise<boolean> {
+async function move(root: string, objective: Objective, landing: Landing): Promise<boolean> {
+  const { commit } = landing;
+  const { onto } = landing.ahead[0] ?? landing;
   const branch = landingBranch(objective);
   const tip = await resultTip(root, objective);
   if (tip === commit || (tip !== onto && (await isAncestor(root, commit, tip)))) return true;
@@ -113,7 +116,8 @@ async function move(root: string, objective: Objective, { member, commit, onto }
       `It is checked out in ${checkout}, and moving it would disturb the files there. Run \`git switch --detach\` there.`,
     );
   }
-  await git(root, ['update-ref', '-m', `org: land ${member}`, `refs/heads/${branch}`, commit, onto]);
+  const names = listSome(landingsIn(landing).map(({ member }) => member));
+  await git(root, ['update-ref', '-m', `org: land ${names}`, `refs/heads/${branch}`, commit, onto]);
   await keep(root, landedRef(objective, branch), commit);
   return true;
 }

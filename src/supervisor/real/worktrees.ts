@@ -5,6 +5,7 @@ import { countedPatchOf, sizeOf } from '../../app/changes.ts';
 import { workOf } from '../../core/chart/attempt.ts';
 import type { Member, Objective, Seat } from '../../core/chart/chart.ts';
 import { reviewBaseOf } from '../../core/chart/proof.ts';
+import { landingsIn } from '../../core/chart/queue.ts';
 import { findMember, landingBranch, workBranch } from '../../core/chart/tree.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { plain } from '../../core/text.ts';
@@ -69,7 +70,7 @@ async function putAway(root: string, seat: Seat): Promise<string | null> {
   const saved = !member.review && isWorktree(worktree) ? await saveWorktree(root, seat) : null;
   if (member.review || (member.isAside && !saved?.leftOut.length)) await removeCheckout(root, worktree);
   // A landing that has been decided is finished without its author.
-  if (!member.review && objective.landing?.member !== member.name) {
+  if (!member.review && !landingsIn(objective.landing).some((arrival) => arrival.member === member.name)) {
     await release(
       root,
       ['work', 'judged', 'since'].map((kind) => keptRef(objective, `${kind}/${member.name}`)),

@@ -12,9 +12,9 @@ async function tryBrokenCode({ gate, seat, signal }: Job, tip: string): Promise<
   const { objective } = seat;
   const made = await gate.makeCanary(objective, tip);
   if (!made) return { outcome: 'no-code', files: [], text: '' };
-  const { files, commit, tree } = made;
+  const { files, commit } = made;
   try {
-    const subject = { attempt: 'canary', stage: 'merge', commit, tree, base: objective.base.commit } as const;
+    const subject = { commit, base: objective.base.commit, isQuick: false };
     const { passed, runs, outcome: text } = await gate.run(seat, subject);
     // With no run it was setup that failed, and that says nothing about the gate.
     return { outcome: passed ? 'missed' : runs > 0 ? 'caught' : 'unclear', files, text };

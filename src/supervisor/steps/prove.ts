@@ -1,7 +1,6 @@
 import { isUnaidedSync } from '../../core/chart/history.ts';
 import type { Inputs } from '../../core/decide/steps.ts';
 import type { Job } from '../context.ts';
-import { setUpAgain } from './wake.ts';
 
 export async function commit(job: Job, { attempt }: Inputs['commit']): Promise<void> {
   const { record } = job;
@@ -18,16 +17,24 @@ async function workOf({ worktrees, result, seat }: Job) {
   return 'commit' in outcome ? result.describe(seat, outcome) : outcome;
 }
 
-/** Runs the gate on the author's commit, or on its merge with the result. */
-export async function gate(job: Job, subject: Inputs['gate']): Promise<void> {
-  const { attempt, stage, commit, tree } = subject;
-  const result = await job.gate.run(job.seat, subject);
-  // The author can only fix what it can see.
-  if (!result.passed && stage === 'merge' && isCurrent(job, attempt)) {
-    await job.worktrees.mergeIn(job.seat);
-    await setUpAgain(job);
-  }
-  job.record({ type: 'gate.ran', attempt, stage, commit, tree, ...result });
+export async function quick(job: Job, { base, ...subject }: Inputs['quick']): Promise<void> {
+  const { attempt, commit } = subject;
+  if (!job.record({ type: 'gate.started', attempt, stage: 'quick', commit })) return;
+  job.record({ type: 'quick.ran', ...subject, ...(await job.gate.run(job.seat, { commit, base, isQuick: true })) });
+}
+
+export function gate(job: Job, input: Inputs['gate']): Promise<void> {
+  return runGate(job, 'commit', input);
+}
+
+export function batch(job: Job, input: Inputs['batch']): Promise<void> {
+  return runGate(job, 'merge', input);
+}
+
+async function runGate(job: Job, stage: 'commit' | 'merge', { base, tree, ...input }: Inputs['gate']): Promise<void> {
+  if (!job.record({ type: 'gate.started', stage, ...input })) return;
+  const result = await job.gate.run(job.seat, { commit: input.commit, base, isQuick: false });
+  job.record({ type: 'gate.ran', stage, tree, ...input, ...result });
 }
 
 /** An author whose attempt is void is at work again, and its files must not be touched. */

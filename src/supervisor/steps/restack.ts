@@ -52,7 +52,7 @@ async function bringUpToDate(link: Link, pull: Pull, below: string): Promise<voi
 async function prove({ gate, seat, signal }: Job, head: Pull['head'], base: string) {
   if (!isUnproven(seat.objective, head.tree)) return undefined;
   try {
-    return await gate.run(seat, { attempt: 'restack', stage: 'merge', ...head, base });
+    return await gate.run(seat, { commit: head.commit, base, isQuick: false });
   } finally {
     if (!signal.aborted) await gate.cleanUp(seat.objective);
   }

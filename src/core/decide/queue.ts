@@ -1,0 +1,106 @@
+// What is due in the landing queue. Nothing here waits for company: a batch is whatever is there when a slot is free.
+
+import { workOf } from '../chart/attempt.ts';
+import type { Member, Objective, Seat } from '../chart/chart.ts';
+import { isUnproven, ownCheckOf } from '../chart/proof.ts';
+import { awaitingPlace, culpritIn, isHeldUp, landsSingly, lastToLand, type Place } from '../chart/queue.ts';
+import { findMember } from '../chart/tree.ts';
+import { OUTCOMES_KEPT } from '../rules/queue.ts';
+import { type Action, keyOf, type Observations, record, step } from './action.ts';
+import type { Capacity } from './capacity.ts';
+
+/** By member. */
+export type QueueActions = Map<string, Action>;
+
+interface Batch {
+  last: Place;
+  size: number;
+}
+
+export function nextInQueue(
+  objective: Objective,
+  { running }: Observations,
+  now: number,
+  left: Capacity,
+): QueueActions {
+  const actions: QueueActions = new Map();
+  const stepOf = (member: Member | undefined) => member && running.get(keyOf({ objective, member }));
+  const add = (name: string, actionFor: (seat: Seat) => Action) => {
+    const member = findMember(objective, name);
+    if (member) actions.set(name, actionFor({ objective, member }));
+  };
+  const isMerging = objective.members.some((member) => member.attempt && stepOf(member) === 'merge');
+  const isBackingOff = ({ retry }: Member) => retry?.step === 'merge' && now < retry.at;
+  const joiner = awaitingPlace(objective).find(
+    (member) => !isHeldUp(objective, member) && !stepOf(member) && !isBackingOff(member),
+  );
+  const [toLand, culprit] = [lastToLand(objective), culpritIn(objective)];
+  const work = workOf(joiner?.attempt);
+
+  // These take a moment each, and change what the next batch is. So they come first, one at a time.
+  if (!isMerging && !objective.landing) {
+    if (culprit && !toLand) {
+      add(culprit.member, (seat) => record(seat, { type: 'work.ejected', attempt: culprit.attempt, reason: 'gate' }));
+    } else if (joiner?.attempt && work) {
+      const input = { attempt: joiner.attempt.id, work, behind: tailOf(objective) };
+      add(joiner.name, (seat) => step(seat, 'merge', input));
+    } else if (toLand) add(toLand.member, (seat) => record(seat, { type: 'landing.started', attempt: toLand.attempt }));
+  }
+  const isSettling = isMerging || objective.landing !== null || actions.size > 0;
+
+  const underTest = new Set(objective.queue.filter(({ member }) => stepOf(findMember(objective, member)) === 'batch'));
+  for (let batch = nextBatch(objective, underTest); batch; batch = nextBatch(objective, underTest)) {
+    if (left.gates <= ownGatesBefore(objective, batch, stepOf) || (isSettling && objective.setbacks.length > 0)) break;
+    // While it settles the slot is kept for it, or a steady stream of reports would take every one.
+    left.gates--;
+    if (isSettling) break;
+    const { last, size } = batch;
+    const { commit, tree } = last.merge;
+    const base = objective.queue[0]?.merge.onto ?? objective.tip.commit;
+    add(last.member, (seat) => step(seat, 'batch', { attempt: last.attempt, commit, tree, base, batch: size }));
+    underTest.add(last);
+  }
+  return actions;
+}
+
+function tailOf({ queue }: Objective): { attempt: string; commit: string } | null {
+  const tail = queue.at(-1);
+  return tail ? { attempt: tail.attempt, commit: tail.merge.commit } : null;
+}
+
+function nextBatch(objective: Objective, underTest: ReadonlySet<Place>): Batch | undefined {
+  const { queue } = objective;
+  const isCovered = (place: Place) => underTest.has(place) || !isUnproven(objective, place.merge.tree);
+  const batchOf = (from: number, size: number) => {
+    const last = queue[from + size - 1];
+    return last && size > 0 ? { last, size } : undefined;
+  };
+  const failedAt = queue.findIndex(({ failure }) => failure);
+  if (landsSingly(objective)) {
+    const first = queue.findIndex((place) => !isCovered(place));
+    return failedAt >= 0 && first >= failedAt ? undefined : batchOf(first, 1);
+  }
+  if (failedAt < 0) {
+    const from = queue.findLastIndex(isCovered) + 1;
+    return batchOf(from, Math.min(queue.length - from, largestBatch(objective)));
+  }
+  // The cause lies at or before the failure. Each run halves that stretch, and the last tests the one who is left.
+  const suspects = queue.slice(0, failedAt + 1);
+  if (suspects.some(isCovered)) return undefined;
+  const isAlone = queue[failedAt]?.failure?.batch === 1;
+  return batchOf(0, isAlone ? failedAt : Math.max(1, Math.floor(suspects.length / 2)));
+}
+
+/** A batch is cheapest when it is about as likely as not to hold a culprit. */
+function largestBatch({ queueOutcomes }: Objective): number {
+  return Math.floor(OUTCOMES_KEPT / queueOutcomes.filter((outcome) => outcome === 'failed').length);
+}
+
+/** Slots go in the order in which they were asked for. So work that finished together is also tested together. */
+function ownGatesBefore(objective: Objective, { last }: Batch, stepOf: (member: Member) => unknown): number {
+  const askedAt = (objective.queue[0] ?? last).since;
+  return objective.members.filter((member) => {
+    const isWaiting = member.attempt && member.attempt.since < askedAt && !stepOf(member) && !member.retry;
+    return isWaiting && ownCheckOf({ objective, member }) === 'gate';
+  }).length;
+}
