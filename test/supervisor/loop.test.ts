@@ -33,7 +33,7 @@ test('a loop that spins raises a need at once, slows down, and then stops until 
   await until(() => of('job.failed')[0]);
   expect(needsOf(night.chart)).toMatchObject([{ kind: 'broken', text: expect.stringContaining('25 times in a row') }]);
 
-  await until(() => awaitsPerson(night.objective));
+  await until(() => awaitsPerson(night.objective) && !night.supervisor.isBusy);
   const { length } = night.events;
   await night.step(60 * MINUTE);
   expect(night.events).toHaveLength(length);
