@@ -56,6 +56,14 @@ const loaded = {
   'org.js': 'cli/org.ts',
   ...Object.fromEntries(filesIn('hooks').map((path) => [`${basename(path, '.ts')}.cjs`, path])),
 };
+/** The commands that are run most. Each also has a bundle to itself, a fraction of the size, which the loader prefers. */
+const FREQUENT = ['status', 'hire', 'report', 'tell'];
+const entryFor = (command) => ({
+  contents: `import { ${command} } from './cli/${command}.ts';
+    import { main } from './cli/support/main.ts';
+    main(new Map([['${command}', async () => ${command}]]));`,
+  resolveDir: '.',
+});
 /** As a function, for the loader to call. Only yargs asks for its own address. */
 const wrapped = (name) => {
   const address = name === 'org.js' ? 'const moduleUrl = require("node:url").pathToFileURL(__dirname).href;' : '';
@@ -73,6 +81,9 @@ const results = await Promise.all([
       outfile: `dist/${name}`,
     }),
   ]),
+  ...FREQUENT.map((command) =>
+    build({ ...forNode, ...wrapped('org.js'), stdin: entryFor(command), outfile: `dist/code/${command}-org.js` }),
+  ),
   build({ ...forNode, entryPoints: ['src/supervisor/main.ts'], outfile: 'dist/supervisor.js' }),
   build({ ...forNode, entryPoints: ['src/os/guard.ts'], outfile: 'dist/guard.cjs' }),
   ...['token-keeper', 'proxy'].map((name) =>

@@ -7,8 +7,8 @@ import { paragraphs } from '../src/core/text.ts';
 import { SECOND } from '../src/core/time.ts';
 import { asOption, defineCommand, EXIT } from './support/command.ts';
 import { optionalTextOf } from './support/input.ts';
+import { looks } from './support/looks.ts';
 import { checkedMessage, messageOption } from './support/message.ts';
-import { looks } from './support/watch.ts';
 
 /** Under the two minutes after which a member's shell command is cut off. */
 const PATIENCE_MS = 100 * SECOND;

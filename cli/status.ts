@@ -37,7 +37,7 @@ function screenOf({ journal }: Caller, current: Status, all: boolean): Line[] {
 
 /** Without a terminal, it prints again whenever a state changes. */
 async function watchStatus(caller: Caller, all: boolean, json: boolean): Promise<undefined> {
-  const { liveScreen, looks } = await import('./support/watch.ts');
+  const { liveScreen, looks } = await import('./support/looks.ts');
   const screen = isTerminal && !json ? await liveScreen() : undefined;
   let shown = '';
   // What the chart has let go no longer changes, so the whole journal is read only once.

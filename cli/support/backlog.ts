@@ -12,10 +12,10 @@ import { lines, oneLine, plural, present } from '../../src/core/text.ts';
 import { type BacklogStatus, backlogStatus, ticketOf } from '../../src/views/backlog.ts';
 import { backlogScreen, localTime } from '../../src/views/backlog-text.ts';
 import { EXIT, type Reply } from './command.ts';
+import { liveScreen, looks } from './looks.ts';
 import { withProgress } from './progress.ts';
 import { abortOn } from './signals.ts';
 import { isTerminal, print } from './terminal.ts';
-import { liveScreen, looks } from './watch.ts';
 
 export async function list(): Promise<Reply> {
   return tableOf(await openCaller());

@@ -40,7 +40,7 @@ export interface Command {
   register: (cli: Argv, onChosen: () => void) => void;
   /** Parses as if it were the only command. yargs lays out a listed command's whole help each time it runs one. */
   parseWith: (cli: Argv) => Call | undefined;
-  /** Words and bare switches need no parser, and loading yargs costs more than most commands do. */
+  /** Words, bare switches and `--name value` need no parser, and loading yargs costs more than most commands do. */
   parsePlain: (args: string[]) => Call | undefined;
 }
 
@@ -85,13 +85,9 @@ export function defineCommand<O extends Record<string, Options>>(spec: Spec<O>):
   }
 
   function parsePlain(args: string[]): Call | undefined {
-    const switches = args.filter((arg) => arg.startsWith('-')).map((arg) => /^--(.+)/.exec(arg)?.[1] ?? '');
-    const isSwitch = (key: string) => key === 'json' || isBareSwitch(spec.options[key]);
-    // yargs takes these words as the value of a switch before them.
-    if (!switches.every(isSwitch) || args.includes('true') || args.includes('false')) return undefined;
-    const given = Object.fromEntries(switches.map((key) => [key, true]));
-    // No option is required or has a default, so any set of the declared switches is a whole set of flags.
-    return () => handle({ ...given, _: args.filter((arg) => !arg.startsWith('-')), $0: 'org' } as Flags<O>);
+    const flags = plainFlags(args, { ...spec.options, json: switchOption('') });
+    // No option is required or has a default, so any set of the declared ones is a whole set of flags.
+    return flags && (() => handle(flags as Flags<O>));
   }
 
   async function handle(flags: Flags<O>): Promise<void> {
@@ -124,9 +120,28 @@ function checkRepeats(given: Record<string, unknown>, options: Record<string, Op
   }
 }
 
-/** One with a rule, such as `conflicts`, is left to yargs. */
-function isBareSwitch({ type, describe, ...rules }: Options = {}): boolean {
-  return type === 'boolean' && Object.keys(rules).length === 0;
+/** What yargs would make of the line, if it leaves no room for doubt. */
+function plainFlags(args: string[], options: Record<string, Options>): object | undefined {
+  // yargs takes these words as the value of a switch before them.
+  if (args.includes('true') || args.includes('false')) return undefined;
+  const rest = [...args];
+  const words: string[] = [];
+  const given = new Map<string, unknown>();
+  for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
+    if (!arg.startsWith('-')) {
+      words.push(arg);
+      continue;
+    }
+    const name = /^--(.+)/.exec(arg)?.[1] ?? '';
+    const { type, describe, nargs, coerce, ...rules } = (Object.hasOwn(options, name) && options[name]) || {};
+    // One with a rule, such as `conflicts`, is left to yargs.
+    if (given.has(name) || Object.keys(rules).length > 0) return undefined;
+    // yargs also strips the quotes from around a value.
+    if (coerce && /^[^-'"]/.test(rest[0] ?? '')) given.set(name, coerce(rest.shift()));
+    else if (type === 'boolean') given.set(name, true);
+    else return undefined;
+  }
+  return { ...Object.fromEntries(given), _: words, $0: 'org' };
 }
 
 function checkCount(usage: string, slots: string[], words: string[]): void {

@@ -24,7 +24,7 @@ export function render(lines: Line[]): string {
 }
 
 /** Text of one column to a character, as `org`'s own is. Loading string-width costs as much as the rest of `org status`. */
-const NARROW = /^[ -~·…─-╿]*$/;
+const NARROW = /^[ -~\xb7\u2026\u2500-\u257f]*$/;
 
 /** Cuts each line to the terminal's width, for screens that must not wrap. */
 export async function fitted(lines: Line[]): Promise<Line[]> {

@@ -1,8 +1,9 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { Refusal } from '../core/refusal.ts';
 import { lastLines } from '../core/text.ts';
-import { tryGit } from './git.ts';
+import { journalPath } from '../install/places.ts';
+import type { Outcome } from '../os/run.ts';
 
 export interface Repository {
   /** The main checkout, which holds `.org`. */
@@ -12,8 +13,27 @@ export interface Repository {
 }
 
 export async function findRepository(cwd: string): Promise<Repository> {
+  const known = existsSync(cwd) && knownRootAround(realpathSync(cwd));
+  return known ? { root: known, checkout: known } : askGit(cwd);
+}
+
+/**
+ * Starting git is a large part of what a command costs. It is not needed in a main checkout where `org` has run, if that
+ * is this user's own: whether to trust another's is for git's `safe.directory` to say.
+ */
+function knownRootAround(folder: string): string | undefined {
+  const statOf = (path: string) => (existsSync(path) ? statSync(path) : undefined);
+  const dotGit = statOf(join(folder, '.git'));
+  if (!dotGit) return dirname(folder) === folder ? undefined : knownRootAround(dirname(folder));
+  const isOwn = [dotGit, statOf(folder), statOf(journalPath(folder))].every(
+    (stats) => stats && stats.uid === process.getuid?.(),
+  );
+  return dotGit.isDirectory() && isOwn ? folder : undefined;
+}
+
+async function askGit(cwd: string): Promise<Repository> {
   const args = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir', '--git-dir'];
-  const { code, stdout, stderr } = await tryGit(cwd, args, { env: { LC_ALL: 'C' } });
+  const { code, stdout, stderr } = await tryGit(cwd, args);
   const [checkout, commonDir, gitDir] = stdout.split('\n');
   if (code !== 0 || !checkout || !commonDir) {
     const message = /not a git repository/.test(stderr)
@@ -31,4 +51,9 @@ async function mainCheckoutOf(commonDir: string): Promise<string> {
   if (basename(commonDir) === '.git') return dirname(commonDir);
   const { stdout } = await tryGit(commonDir, ['config', '--file', 'config', 'core.worktree']);
   return resolve(commonDir, stdout.trim());
+}
+
+/** Loaded late, as Node is slow to load what starts a program. */
+async function tryGit(cwd: string, args: string[]): Promise<Outcome> {
+  return (await import('./git.ts')).tryGit(cwd, args, { env: { LC_ALL: 'C' } });
 }

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { Script } from 'node:vm';
 import { HOUR } from '../core/time.ts';
 import { ifUsable, removeCaches } from '../os/cache.ts';
-import { writeWhole } from '../os/whole.ts';
+import { readDoubled, writeDoubled } from '../os/doubled.ts';
 import { orgHome } from './places.ts';
 
 const KEPT_MS = 7 * 24 * HOUR;
@@ -13,29 +13,23 @@ const KEPT_MS = 7 * 24 * HOUR;
 const BRIEF_RUN_SECONDS = 2;
 
 const program = basename(import.meta.filename);
-const source = join(import.meta.dirname, 'code', program);
 // Bytecode covers only the functions that ran, so each command has its own. V8 cannot tell one build from another.
 const command = /^[a-z]{1,20}$/.exec(process.argv[2] ?? '')?.[0] ?? '';
+const own = join(import.meta.dirname, 'code', `${command}-${program}`);
+const source = command && existsSync(own) ? own : join(import.meta.dirname, 'code', program);
 const folder = join(orgHome(), 'bytecode');
 const path = join(folder, [BUILD_ID, process.version, process.arch, program, command].join('-'));
 
-const cachedData = readBytecode();
-const script = new Script(readFileSync(source, 'utf8'), { filename: source, cachedData });
+// V8 crashes on damaged bytecode.
+const cachedData = readDoubled(path);
+const script = new Script(readFileSync(source).toString(), { filename: source, cachedData });
 if (!cachedData || script.cachedDataRejected) process.once('exit', (code) => code === 0 && ifUsable(keepBytecode));
 script.runInThisContext()(require, import.meta.dirname);
-
-/** V8 crashes on damaged bytecode, and a checksum would cost what it saves. So the file holds it twice over. */
-function readBytecode(): Buffer | undefined {
-  const twice = ifUsable(() => readFileSync(path));
-  const once = twice?.subarray(0, twice.length / 2);
-  return once?.length && twice?.subarray(once.length).equals(once) ? once : undefined;
-}
 
 /** It makes no home for `org` where there is none. */
 function keepBytecode(): void {
   if (process.uptime() > BRIEF_RUN_SECONDS) return;
   if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
-  const bytecode = script.createCachedData();
-  writeWhole(path, Buffer.concat([bytecode, bytecode]));
+  writeDoubled(path, script.createCachedData());
   removeCaches(folder, (other) => statSync(other).mtimeMs < Date.now() - KEPT_MS);
 }

@@ -11,8 +11,9 @@ import type { Refusal } from '../core/refusal.ts';
 import { forgetOldObjectives } from '../core/rules/close.ts';
 import { evolve, judge } from '../core/rules/fold.ts';
 import { removeCaches } from '../os/cache.ts';
+import { readDoubledJson, writeDoubled } from '../os/doubled.ts';
+import { fingerprint } from '../os/fingerprint.ts';
 import { type Checkpoint, checkpointFile, type Progress } from './checkpoint.ts';
-import { checksummed, readChecksummed, writeChecksummed } from './checksummed.ts';
 
 /** Which settled objectives a reader wants from the start. `latest` is the last to start and the last to end. */
 export type Ended = 'none' | 'latest' | 'all';
@@ -109,7 +110,7 @@ export class Archive implements Checkpoint<Chart> {
   }
 
   #read(archived: Archived, offset: number): Objective {
-    const whole = readChecksummed<Objective>(this.#pathOf(archived.checksum));
+    const whole = readDoubledJson<Objective>(this.#pathOf(archived.checksum));
     const objective = whole ?? findObjective(this.#replay(offset), archived.id);
     if (!objective) throw new Error(`The journal has changed under this process: ${archived.id} is no longer in it.`);
     if (whole) this.#unchanged.set(whole, archived);
@@ -118,10 +119,11 @@ export class Archive implements Checkpoint<Chart> {
   }
 
   #write(objective: Objective, { force = false } = {}): Archived {
-    const content = checksummed(objective);
-    const path = this.#pathOf(content.checksum);
-    if (force || !existsSync(path)) writeChecksummed(path, content);
-    const archived = { id: objective.id, endedAt: objective.endedAt ?? 0, checksum: content.checksum };
+    const json = JSON.stringify(objective);
+    const checksum = fingerprint(json);
+    const path = this.#pathOf(checksum);
+    if (force || !existsSync(path)) writeDoubled(path, json);
+    const archived = { id: objective.id, endedAt: objective.endedAt ?? 0, checksum };
     this.#unchanged.set(objective, archived);
     return archived;
   }

@@ -1,8 +1,7 @@
 // The fold, cached, so that reading costs the same however long the journal grows.
 import { statSync } from 'node:fs';
-import { fingerprint } from '../os/fingerprint.ts';
+import { readDoubledJson, writeDoubled } from '../os/doubled.ts';
 import { readRange } from '../os/lines.ts';
-import { checksummed, readChecksummed, writeChecksummed } from './checksummed.ts';
 
 const SAMPLE_BYTES = 512;
 
@@ -25,16 +24,16 @@ export interface Checkpoint<State> {
 export function checkpointFile<State>(path: string, journal: string): Checkpoint<State> {
   return {
     load() {
-      const saved = readChecksummed<{ source: string; progress: Progress<State> }>(path);
+      const saved = readDoubledJson<{ source: string; progress: Progress<State> }>(path);
       return saved && saved.source === sourceOf(journal, saved.progress.offset) ? saved.progress : undefined;
     },
-    save: (progress) => writeChecksummed(path, checksummed({ source: sourceOf(journal, progress.offset), progress })),
+    save: (progress) => writeDoubled(path, JSON.stringify({ source: sourceOf(journal, progress.offset), progress })),
   };
 }
 
 function sourceOf(journal: string, offset: number): string {
   const inode = statSync(journal, { throwIfNoEntry: false })?.ino;
   const length = Math.min(SAMPLE_BYTES, offset);
-  const ends = Buffer.concat([readRange(journal, 0, length), readRange(journal, offset - length, length)]);
-  return `${BUILD_ID} ${inode} ${fingerprint(ends)}`;
+  const ends = [0, offset - length].map((from) => readRange(journal, from, length).toString());
+  return [BUILD_ID, inode, ...ends].join(' ');
 }

@@ -49,7 +49,7 @@ test('nor with reports, however many and long', () => {
   }
 
   expect(openJournal(root).state.objectives[0].members[0].mail.at(-1).text).toContain('299 xxx');
-  expect(bytes(/^checkpoint/)).toBeLessThan(150_000);
+  expect(bytes(/^checkpoint/)).toBeLessThan(2 * 150_000);
 });
 
 test('following new work opens no archive, and keeps them all', () => {

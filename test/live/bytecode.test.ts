@@ -45,9 +45,17 @@ test('a long run keeps no bytecode', async () => {
   expect(existsSync(join(world.home, '.org/bytecode'))).toBe(false);
 });
 
-test('words and switches mean the same with and without the parser', async () => {
+test('words, switches and values mean the same with and without the parser', async () => {
   const world = await createWorld();
-  for (const line of ['status --all --json', 'status extra --json', 'tell --json nobody hello', 'diff --json']) {
+  for (const line of [
+    'status --all --json',
+    'status extra --json',
+    'tell --json nobody hello',
+    'diff --json',
+    'log --member nobody --json',
+    'hire a b --budget much --as exec --json',
+    'hire a b --budget --json',
+  ]) {
     const args = line.split(' ');
     const parsed = await world.org(args.map((arg) => (arg === '--json' ? '--json=true' : arg)));
     const plain = await world.org(args);

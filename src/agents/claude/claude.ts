@@ -74,7 +74,7 @@ export function sessionsIn({ stdout }: Outcome): Listed[] | undefined {
 
 /** The short id that `claude --bg` has printed. */
 export function handleIn({ stdout }: Outcome): string | undefined {
-  return /^backgrounded · ([0-9a-f]{8})/m.exec(lastLines(stdout, 50))?.[1];
+  return /^backgrounded \xb7 ([0-9a-f]{8})/m.exec(lastLines(stdout, 50))?.[1];
 }
 
 /** Hands this terminal to a session until the person leaves it. */

@@ -6,7 +6,7 @@ import type { Fact } from '../../core/decide/action.ts';
 import type { SpendRow } from '../../core/events/events.ts';
 import { exactUsd } from '../../core/money.ts';
 import { memberFolder } from '../../install/places.ts';
-import { checksummed, readChecksummed, writeChecksummed } from '../../journal/checksummed.ts';
+import { readDoubledJson, writeDoubled } from '../../os/doubled.ts';
 import { readLines } from '../../os/lines.ts';
 import { until } from '../../os/until.ts';
 import { isFromCloudRegion, priceRequest } from './prices.ts';
@@ -19,8 +19,8 @@ const MARKS_KEPT = 200;
 /** The file's name changes whenever this shape does. */
 interface Tally {
   offsets: Record<string, number>;
-  /** What has been counted of each reply. An object with so many keys would be slow to parse. */
-  counted: [id: string, outputTokens: number, usd: number][];
+  /** What has been counted of each reply, as lines of `<id> <output tokens> <usd>`. So many values would be slow to parse. */
+  counted: string;
   marks: string[];
   sideCallModels: Record<string, string>;
   rows: SpendRow[];
@@ -32,9 +32,9 @@ interface Tally {
  */
 export async function meter(root: string, seat: Seat, mark?: string): Promise<Fact> {
   const folder = memberFolder(root, seat);
-  const path = join(folder, 'meter-1');
-  const cached = readChecksummed<Tally>(path);
-  const tally = cached ?? { offsets: {}, counted: [], marks: [], sideCallModels: {}, rows: [] };
+  const path = join(folder, 'meter-2');
+  const cached = readDoubledJson<Tally>(path);
+  const tally = cached ?? { offsets: {}, counted: '', marks: [], sideCallModels: {}, rows: [] };
   const before = JSON.stringify(tally.offsets);
   await until(
     () => {
@@ -53,7 +53,7 @@ export async function meter(root: string, seat: Seat, mark?: string): Promise<Fa
     seat.member.spend.filter((row) => !cached || !isClaudes(row)),
   );
   tally.marks = tally.marks.slice(-MARKS_KEPT);
-  if (!cached || JSON.stringify(tally.offsets) !== before) writeChecksummed(path, checksummed(tally));
+  if (!cached || JSON.stringify(tally.offsets) !== before) writeDoubled(path, JSON.stringify(tally));
   const rows = tally.rows.map((row) => ({ ...row, usd: exactUsd(row.usd) }));
   return { type: 'spend.metered', usd: exactUsd(rows.reduce((sum, row) => sum + row.usd, 0)), rows };
 }
@@ -77,8 +77,9 @@ function countTranscript(tally: Tally, transcript: string, seat: Seat): void {
 function countReply(tally: Tally, { id, model, kind, usage, marks }: Reply, { objective, member }: Seat): void {
   tally.marks.push(...marks);
   const { tokens } = usage;
-  const earlier = tally.counted.findLast((counted) => counted[0] === id);
-  const [, countedOutput, countedUsd] = earlier ?? [id, 0, 0];
+  const label = `\n${JSON.stringify(id)} `;
+  const earlier = figuresAfter(label, tally.counted);
+  const [countedOutput = 0, countedUsd = 0] = earlier ?? [];
   if (earlier && tokens.output <= countedOutput) return;
 
   const isRegional = usage.isRegional || isFromCloudRegion(id, member.model, process.env);
@@ -86,11 +87,23 @@ function countReply(tally: Tally, { id, model, kind, usage, marks }: Reply, { ob
   const row = rowFor(tally, { model, kind, priced });
   row.usd += Math.max(0, usd - countedUsd);
   row.tokens.output += tokens.output - countedOutput;
-  tally.counted.push([id, tokens.output, Math.max(usd, countedUsd)]);
+  tally.counted += `${label}${tokens.output} ${Math.max(usd, countedUsd)}`;
   if (earlier) return;
   row.tokens.input += tokens.input;
   row.tokens.cacheRead += tokens.cacheRead;
   row.tokens.cacheWrite += tokens.cacheWrite5m + tokens.cacheWrite1h;
+}
+
+/** The numbers on the last line that starts with `label`. */
+function figuresAfter(label: string, lines: string): number[] | undefined {
+  const at = lines.lastIndexOf(label);
+  return at < 0
+    ? undefined
+    : lines
+        .slice(at + label.length)
+        .split('\n', 1)[0]
+        ?.split(' ')
+        .map(Number);
 }
 
 /** Counting afresh finds less if transcripts have been deleted. That money was still spent. */

@@ -1,6 +1,6 @@
 // What every hook shares: read the payload, find the member, answer.
 
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import * as v from 'valibot';
 import { startedSessionOf } from '../../../core/chart/session.ts';
 import { reviveSupervisor } from '../../revive.ts';
@@ -24,8 +24,9 @@ export interface Handler<Payload> {
   meetsStrangers?: boolean;
 }
 
+/** Setting up `process.stdout` would cost more than the rest of most hooks. */
 function answer(reply: Answer): void {
-  if (reply) process.stdout.write(JSON.stringify(reply));
+  if (reply) writeFileSync(1, JSON.stringify(reply));
 }
 
 export async function runHook<Payload extends { session_id: string }>(handler: Handler<Payload>): Promise<void> {
@@ -37,11 +38,10 @@ export async function runHook<Payload extends { session_id: string }>(handler: H
       answer(handler.refuse?.('org: this session does not belong to a member any more. See `org status`.'));
       return;
     }
-    const reply = await handler.handle(turn, payload);
-    answer(reply);
+    answer(await handler.handle(turn, payload));
     reviveSupervisor(turn.root, turn.journal);
-    // With no output to wait for, it need not wait for Node to tidy up either.
-    if (!reply) process.exit();
+    // Claude Code need not wait for Node to tidy up.
+    process.exit();
   } catch (error) {
     console.error(error);
     const refusal = handler.refuse?.(`org: stopped, because spend cannot be recorded. ${error}`);
