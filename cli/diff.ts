@@ -4,7 +4,8 @@ import { resultNamed } from '../src/app/latest.ts';
 import { findObjective } from '../src/core/chart/tree.ts';
 import { type Line, type Tone, toned } from '../src/views/screen.ts';
 import { defineCommand, switchOption, valueOption } from './support/command.ts';
-import { isTerminal, write } from './support/terminal.ts';
+import { write } from './support/stdout.ts';
+import { isTerminal } from './support/terminal.ts';
 
 const TONES: [RegExp, Tone][] = [
   [/^(diff |--- |\+\+\+ )/, 'strong'],

@@ -6,7 +6,8 @@ import { toned } from '../src/views/screen.ts';
 import { concerns, sentenceFor } from '../src/views/sentences.ts';
 import { defineCommand, switchOption, valueOption } from './support/command.ts';
 import { abortOn } from './support/signals.ts';
-import { print, toJson, write } from './support/terminal.ts';
+import { write } from './support/stdout.ts';
+import { print, toJson } from './support/terminal.ts';
 
 export const log = defineCommand({
   usage: 'log',

@@ -7,7 +7,8 @@ import type { Status } from '../src/views/status.ts';
 import { statusScreen } from '../src/views/tree.ts';
 import { defineCommand, switchOption } from './support/command.ts';
 import { abortOn } from './support/signals.ts';
-import { fitted, isTerminal, print, toJson, write } from './support/terminal.ts';
+import { write } from './support/stdout.ts';
+import { fitted, isTerminal, print, toJson } from './support/terminal.ts';
 
 export const status = defineCommand({
   usage: 'status',

@@ -4,6 +4,7 @@ import { reviveSupervisor } from '../../src/agents/revive.ts';
 import type { Caller } from '../../src/app/caller.ts';
 import { SECOND } from '../../src/core/time.ts';
 import { type Line, toned } from '../../src/views/screen.ts';
+import { stdout } from './stdout.ts';
 import { fitted, render } from './terminal.ts';
 
 const REDRAW_MS = 500;
@@ -31,11 +32,11 @@ export async function* looks({ root, journal }: Caller, signal?: AbortSignal): A
 /** A screen that is redrawn in place, and cut to the window. */
 export async function liveScreen() {
   const { createLogUpdate } = await import('log-update');
-  const update = createLogUpdate(process.stdout, { showCursor: true });
+  const update = createLogUpdate(stdout(), { showCursor: true });
   return {
     clear: () => update.clear(),
     async draw(lines: Line[]): Promise<void> {
-      const room = Math.max(3, (process.stdout.rows || 50) - 2);
+      const room = Math.max(3, (stdout().rows || 50) - 2);
       const shown =
         lines.length > room
           ? [...lines.slice(0, room - 1), [toned('faint', `… ${lines.length - room + 1} more lines: org status`)]]

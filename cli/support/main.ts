@@ -1,4 +1,4 @@
-import { hasCode, messageOf, Refusal, UsageError } from '../../src/core/refusal.ts';
+import { messageOf, Refusal, UsageError } from '../../src/core/refusal.ts';
 import { plain } from '../../src/core/text.ts';
 import { type Call, type Command, EXIT, shieldText } from './command.ts';
 import { printJson } from './terminal.ts';
@@ -7,8 +7,6 @@ type Commands = Map<string, () => Promise<Command>>;
 
 /** Runs this process's command line. */
 export async function main(commands: Commands): Promise<void> {
-  // The reader has seen enough, as with `org log | head`.
-  process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? EXIT.ok : EXIT.refused));
   const args = shieldText(process.argv.slice(2));
   try {
     const named = await commands.get(args[0] ?? '')?.();

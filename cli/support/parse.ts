@@ -1,6 +1,7 @@
 import yargs, { type Argv } from 'yargs';
 import { UsageError } from '../../src/core/refusal.ts';
 import type { Call, Command } from './command.ts';
+import { stdout } from './stdout.ts';
 
 /** Undefined if yargs has answered by itself, with help, the version or completions. */
 export function parse(args: string[], commands: Command[]): Call | undefined {
@@ -41,7 +42,7 @@ function parserOf(args: string[], invocation: string): Argv {
     .version(VERSION)
     .alias('help', 'h')
     .strictOptions()
-    .wrap(Math.min(110, process.stdout.columns || 110))
+    .wrap(Math.min(110, stdout().columns || 110))
     .exitProcess(false)
     .fail((message, error) => {
       if (error && error.name !== 'YError') throw error;

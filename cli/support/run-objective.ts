@@ -8,7 +8,8 @@ import { proofOf } from '../../src/core/chart/state.ts';
 import { isLive } from '../../src/core/chart/tree.ts';
 import { EXIT, listOption, type Reply, settingOption, switchOption } from './command.ts';
 import { abortOn } from './signals.ts';
-import { isTerminal, write } from './terminal.ts';
+import { write } from './stdout.ts';
+import { isTerminal } from './terminal.ts';
 import { closingReply, watchObjective } from './watch.ts';
 
 export const runOptions = {

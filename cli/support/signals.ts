@@ -1,18 +1,20 @@
+import { stdout } from './stdout.ts';
+
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** For work that must clear up after itself. Until it has, no Ctrl-C or closed pipe ends the process: they abort `signal`. */
 export async function untilClearedUp<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const abort = () => controller.abort();
-  const usual = process.stdout.listeners('error');
-  process.stdout.removeAllListeners('error').on('error', abort);
+  const usual = stdout().listeners('error');
+  stdout().removeAllListeners('error').on('error', abort);
   for (const name of SIGNALS) process.on(name, abort);
   try {
     return await work(controller.signal);
   } finally {
     for (const name of SIGNALS) process.off(name, abort);
-    process.stdout.off('error', abort);
-    for (const listener of usual) process.stdout.on('error', (error) => listener(error));
+    stdout().off('error', abort);
+    for (const listener of usual) stdout().on('error', (error) => listener(error));
   }
 }
 

@@ -1,25 +1,22 @@
 // Everything that is printed passes through here, and is stripped of control characters on the way.
-import { createColors } from 'picocolors';
+import { styleText } from 'node:util';
 import { plain } from '../../src/core/text.ts';
-import { type Line, type Tone, textOf } from '../../src/views/screen.ts';
+import { type Line, type Span, textOf } from '../../src/views/screen.ts';
+import { terminal, write } from './stdout.ts';
 
 const { NO_COLOR, FORCE_COLOR, TERM, COLUMNS } = process.env;
-export const isTerminal = Boolean(process.stdout.isTTY) && TERM !== 'dumb';
-const colors = createColors(!NO_COLOR && (isTerminal || Number(FORCE_COLOR) > 0));
+export const isTerminal = terminal !== undefined && TERM !== 'dumb';
+const hasColors = !NO_COLOR && (isTerminal || Number(FORCE_COLOR) > 0);
 
-const PAINT: Record<Tone, (text: string) => string> = {
-  plain: String,
-  strong: colors.bold,
-  faint: colors.dim,
-  good: colors.green,
-  busy: colors.cyan,
-  warning: colors.yellow,
-  bad: colors.red,
-};
+const STYLES = { strong: 'bold', faint: 'dim', good: 'green', busy: 'cyan', warning: 'yellow', bad: 'red' } as const;
+
+function paint(span: Span): string {
+  const text = plain(textOf(span));
+  if (!hasColors || !text || typeof span === 'string' || span.tone === 'plain') return text;
+  return styleText(STYLES[span.tone], text, { validateStream: false });
+}
 
 export function render(lines: Line[]): string {
-  const paint = (span: Line[number]) =>
-    typeof span === 'string' || !span.text ? plain(textOf(span)) : PAINT[span.tone](plain(span.text));
   return lines.map((line) => line.map(paint).join('').trimEnd()).join('\n');
 }
 
@@ -28,7 +25,7 @@ const NARROW = /^[ -~\xb7\u2026\u2500-\u257f]*$/;
 
 /** Cuts each line to the terminal's width, for screens that must not wrap. */
 export async function fitted(lines: Line[]): Promise<Line[]> {
-  const columns = process.stdout.columns || Number(COLUMNS);
+  const columns = terminal?.columns || Number(COLUMNS);
   if (!columns) return lines;
   const isNarrow = lines.every((line) => NARROW.test(line.map(textOf).join('')));
   const widthOf = isNarrow ? (text: string) => text.length : (await import('string-width')).default;
@@ -51,11 +48,6 @@ function graphemesOf(text: string): string[] {
   return [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
 }
 
-/** Resolves when the reader has caught up, so that a long output is never held in memory. */
-export function write(text: string | Uint8Array): Promise<void> {
-  return new Promise((resolve) => (process.stdout.write(text) ? resolve() : process.stdout.once('drain', resolve)));
-}
-
 export async function print(text: string | Line[]): Promise<void> {
   const output = typeof text === 'string' ? plain(text) : render(text);
   if (output) await write(`${output}\n`);
@@ -68,5 +60,5 @@ export function toJson(value: unknown, indent?: number): string {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${toJson(value, 2)}\n`);
+  void write(`${toJson(value, 2)}\n`);
 }
