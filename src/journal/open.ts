@@ -63,6 +63,10 @@ export function openMachineJournal(home: string): MachineJournal {
   return journal;
 }
 
+export function openMachineHistory(home: string): MachineJournal {
+  return new Journal(join(home, 'journal.jsonl'), MACHINE);
+}
+
 /** Makes the journal if there is none. */
 export function createJournal(root: string): void {
   restoreJournal(root);

@@ -18,6 +18,7 @@ import { describePull, type PullStatus } from './pulls.ts';
 import { reportHeading } from './report.ts';
 import { type Line, labelled, type Span, toned } from './screen.ts';
 import { warningsOf } from './status.ts';
+import { type Division, sharesOf } from './time/division.ts';
 import { findingsOf, headlineOf } from './verdict.ts';
 
 export interface ChangeSize {
@@ -36,6 +37,7 @@ export interface Outcome {
   behindBase?: number;
   /** Commands have to name it. */
   isInDoubt?: boolean;
+  time?: Division | null;
 }
 
 export function summaryScreen(outcome: Outcome): Line[] {
@@ -86,11 +88,18 @@ export function resultReport(outcome: Outcome): string {
     headed('Base', codeList(present([baseOf(outcome)]))),
     headed('Left undone', codeList(unfinishedOf(objective).map((member) => describeLeft(objective, member)))),
     headed('Pull requests', codeList(outcome.pulls.map(describePull))),
+    outcome.time && describeTime(outcome.time),
     headed('Objective', ...[objective.text, ...objective.changes].map(codeBlock), amendmentsOf(executive)),
     headed(reportHeading(objective), executive.report && codeBlock(executive.report.text)),
     headed('Denied', codeList(denialsOf(objective))),
     headed('Tasks', ...tasks.map((member) => describeTask(objective, member))),
   ]).join('\n\n');
+}
+
+function describeTime(time: Division): string | false {
+  const rows = sharesOf(time).map(({ label, ms, percent }) => `| ${label} | ${formatDuration(ms)} | ${percent}% |`);
+  const table = ['| Along the critical path | Time | Share |', '|---|---:|---:|', ...rows].join('\n');
+  return rows.length > 0 && headed('Where the time went', table, ...time.advice.map(({ text }) => text));
 }
 
 function baseOf({ objective, behindBase = 0 }: Outcome): string | null {
@@ -104,10 +113,10 @@ function verdictOf(objective: Objective): string {
   return objective.stop?.reason ? `${state} (${objective.stop.reason})` : state;
 }
 
-function timeAndMoney({ objective: { members, budgetUsd, startedAt, endedAt }, now }: Outcome): string {
+function timeAndMoney({ objective: { members, budgetUsd, startedAt, endedAt }, now, time }: Outcome): string {
   const reviews = totalUsd(members.filter(({ review }) => review));
   const money = `${describeSpend(members, '~')} of ${formatUsd(budgetUsd)} at list price`;
-  return `${formatDuration((endedAt ?? now) - startedAt)}  ${money}${reviews > 0 ? ` (reviews ${formatUsd(reviews)})` : ''}`;
+  return `${formatDuration(time?.totalMs ?? (endedAt ?? now) - startedAt)}  ${money}${reviews > 0 ? ` (reviews ${formatUsd(reviews)})` : ''}`;
 }
 
 function sizeOf({ size }: Outcome): string | null {

@@ -1,0 +1,109 @@
+// What is remembered of an objective between two events, as plain JSON. It does not grow with their number.
+
+import type { Member, Objective } from '../../core/chart/chart.ts';
+import type { Activity, Hold } from './activity.ts';
+import type { Conditions } from './conditions.ts';
+import { copyOf, type Path, pathFrom, type Sooner } from './path.ts';
+import type { OpenSpans, Run } from './spans.ts';
+
+export interface Timeline {
+  objective: string;
+  isOpen: boolean;
+  /** The time of its latest event. It never goes back. */
+  at: number;
+  /** What is added to the journal's times, since the clock was set back. */
+  shiftMs: number;
+  conditions: Conditions;
+  /** One for each of the objective's members, in their order. */
+  tracks: Track[];
+  /** The Executive's path as it stood when the objective last ended. */
+  path: Path;
+  /** The time between its ends and its reopenings. */
+  closedMs: number;
+  /** The sum over all members, and not only along the path. */
+  usedMs: { sessions: number; ownGates: number };
+  run: Run;
+}
+
+export interface Track {
+  name: string;
+  activity: Activity | null;
+  hold: Hold | null;
+  /** The chain of work that has brought it here. */
+  path: Path;
+  /** Where that stood when its present activity began. */
+  entered: { at: number; gateSlotMs: number; sooner: Sooner };
+  /** How much of its own run of the gate no run in the landing queue has repeated. */
+  unrepeatedMs: number;
+  seen: Seen;
+  spans: OpenSpans;
+}
+
+/** The parts of a member that another's event can change. */
+export interface Seen {
+  phase: Member['phase'];
+  attempt: string | null;
+  mail: string | null;
+  owner: string | null;
+  isAnswered: boolean;
+}
+
+export function newTimeline({ id }: Objective, run: Run): Timeline {
+  return {
+    objective: id,
+    isOpen: true,
+    at: run.from,
+    shiftMs: 0,
+    conditions: {
+      isPaused: false,
+      areSessionsFull: false,
+      areGatesFull: false,
+      queue: 'landing',
+      uncovered: [],
+      since: run.from,
+    },
+    tracks: [],
+    path: pathFrom(run.from),
+    closedMs: 0,
+    usedMs: { sessions: 0, ownGates: 0 },
+    run,
+  };
+}
+
+export function newTrack(member: Member, path: Path): Track {
+  return {
+    name: member.name,
+    activity: null,
+    hold: null,
+    path: copyOf(path),
+    entered: entryAt(path),
+    unrepeatedMs: 0,
+    seen: seenOf(member),
+    spans: { id: '', member: null, turn: null, landing: null, gateFrom: null, metered: { usd: 0, rows: [] } },
+  };
+}
+
+export function entryAt({ at, ms, sooner }: Path): Track['entered'] {
+  return { at, gateSlotMs: ms.gateSlot ?? 0, sooner: { ...sooner } };
+}
+
+export function seenOf({ phase, attempt, mail, trouble }: Member): Seen {
+  return {
+    phase,
+    attempt: attempt?.id ?? null,
+    mail: mail.at(-1)?.id ?? null,
+    owner: trouble && (trouble.owner ?? ''),
+    isAnswered: trouble?.answered ?? false,
+  };
+}
+
+export function hasChanged(member: Member, before: Seen): boolean {
+  const now = seenOf(member);
+  return (
+    now.phase !== before.phase ||
+    now.attempt !== before.attempt ||
+    now.mail !== before.mail ||
+    now.owner !== before.owner ||
+    now.isAnswered !== before.isAnswered
+  );
+}
