@@ -23,7 +23,7 @@ test('a timeline says who worked, waited, was checked and was stuck', () => {
   story.add('objective.stopped', { by: '@person', reason: 'by the person' });
 
   expect(activities('exec')).toEqual(['waiting', 'working', 'waiting', 'ended']);
-  expect(activities('api').join(' ')).toBe('waiting working gate review waiting working waiting stuck ended');
+  expect(activities('api').join(' ')).toBe('waiting working waiting gate review waiting working waiting stuck ended');
 });
 
 test('a long history stays bounded and in order, and keeps its ends', () => {

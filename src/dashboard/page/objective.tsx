@@ -8,8 +8,10 @@ import { SpendCurve } from './curve.tsx';
 import { Field, Form } from './form.tsx';
 import { moment, span } from './format.ts';
 import { Facts, Fold, Meter, Money, Outbound, Pending, Section, State, Warnings, Words } from './parts.tsx';
+import { Queue } from './queue.tsx';
 import { linkTo, type Spot } from './route.ts';
 import { terms } from './start.tsx';
+import { TimeSpent } from './time.tsx';
 import { Team } from './timeline.tsx';
 
 export function ObjectivePage({ spot }: { spot: Spot }) {
@@ -51,7 +53,9 @@ export function ObjectivePage({ spot }: { spot: Spot }) {
           <Denials on={spot} denials={denials} />
         </Section>
       )}
+      <Queue view={view} spot={spot} />
       <Team view={view} />
+      <TimeSpent view={view} />
       <Changes of={spot} />
       <SpendCurve view={view} />
       <div class="panel">
@@ -92,7 +96,7 @@ function Standing({ view }: { view: ObjectiveView }) {
         <dd class="faint">
           {pausedUntil
             ? `Usage limit: goes on at ${moment(pausedUntil)}`
-            : `Started ${moment(startedAt)}, ${endedAt ? `took ${span(endedAt - startedAt)}` : `${span(now - startedAt)} ago`}`}
+            : `Started ${moment(startedAt)}, ${endedAt ? `took ${span(view.time?.totalMs ?? endedAt - startedAt)}` : `${span(now - startedAt)} ago`}`}
         </dd>
       </div>
       <div>

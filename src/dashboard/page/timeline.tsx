@@ -13,6 +13,7 @@ const ACTIVITIES: [Activity, string][] = [
   ['waiting', 'Waiting'],
   ['gate', 'Running checks'],
   ['review', 'In review'],
+  ['queue', 'In the landing queue'],
   ['stuck', 'Stuck'],
 ];
 const STEPS = [

@@ -8,8 +8,9 @@ import { outsideOf } from '../../app/look.ts';
 import { PERSON } from '../../core/events/fields.ts';
 import { hasCode, messageOf, Refusal } from '../../core/refusal.ts';
 import { SECOND } from '../../core/time.ts';
-import { journalPath } from '../../install/places.ts';
+import { journalPath, orgHome } from '../../install/places.ts';
 import { type OrgJournal, openHistory, openJournal } from '../../journal/open.ts';
+import { followLimits } from '../../journal/time.ts';
 import { fingerprint } from '../../os/fingerprint.ts';
 import { History } from '../view/history.ts';
 import type { Sources } from '../view/objective.ts';
@@ -34,6 +35,7 @@ export function placeOf(root: string): Place {
 
 export class Project {
   readonly place: Place;
+  readonly #limits = followLimits(orgHome());
   #reading: Reading | undefined;
 
   constructor(root: string) {
@@ -93,6 +95,7 @@ export class Project {
     const inode = statSync(journalPath(root), { throwIfNoEntry: false })?.ino;
     if (!this.#reading || this.#reading.inode !== inode) this.#reading = { inode, journal: openJournal(root) };
     const { journal, history } = this.#reading;
+    if (history) history.limits = this.#limits();
     for (const { event, refusal } of journal.entries()) if (!refusal) history?.record(journal.state, event);
     return this.#reading;
   }
@@ -100,6 +103,7 @@ export class Project {
   async #replay(reading: Reading): Promise<History> {
     const journal = openHistory(this.place.root);
     const history = new History();
+    history.limits = this.#limits();
     let count = 0;
     try {
       for (const { event, refusal } of journal.entries()) {

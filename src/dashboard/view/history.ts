@@ -4,8 +4,12 @@ import { totalUsd } from '../../core/chart/budget.ts';
 import type { Chart, Mail, Member, Objective, Seat } from '../../core/chart/chart.ts';
 import { stateOf } from '../../core/chart/state.ts';
 import { findMember, findObjective, isOpen } from '../../core/chart/tree.ts';
-import type { OrgEvent } from '../../core/events/events.ts';
+import type { EventOf, OrgEvent } from '../../core/events/events.ts';
 import { sentenceFor } from '../../views/sentences.ts';
+import type { Limit } from '../../views/time/conditions.ts';
+import { type Division, divideTime } from '../../views/time/division.ts';
+import { recordTime } from '../../views/time/record.ts';
+import type { Timeline } from '../../views/time/timeline.ts';
 import { type Note, noteOnMail, noteOnSendBack, notesFor } from './notes.ts';
 import { MEMBER_BADGES } from './words.ts';
 
@@ -14,7 +18,7 @@ export const MAX_POINTS = 300;
 const MAX_NOTES_OF_A_KIND = 100;
 const MAX_NEWS = 40;
 
-export type Activity = 'working' | 'waiting' | 'gate' | 'review' | 'stuck' | 'ended';
+export type Activity = 'working' | 'waiting' | 'gate' | 'review' | 'queue' | 'stuck' | 'ended';
 /** It lasts until the next one begins. */
 export type Stretch = [from: number, activity: Activity];
 export type Point = [at: number, spentUsd: number, budgetUsd: number];
@@ -40,6 +44,9 @@ export interface Course {
 export class History {
   readonly #trails = new WeakMap<Member, Trail>();
   readonly #courses = new WeakMap<Objective, Course>();
+  readonly #timelines: Timeline[] = [];
+  /** As far as they are known. Whoever records keeps them up to date. */
+  limits: Limit[] = [];
 
   trailOf(member: Member): Trail {
     const trail = this.#trails.get(member) ?? {
@@ -59,17 +66,23 @@ export class History {
     return course;
   }
 
+  timeOf(objective: Objective, now: number): Division | null {
+    return divideTime(this.#timelines, objective, now, this.limits);
+  }
+
   /** Takes an accepted event, and the chart just after it. */
   record(chart: Chart, event: OrgEvent): void {
+    recordTime(this.#timelines, chart, event, this.limits);
     const objective = 'objective' in event ? findObjective(chart, event.objective) : undefined;
     if (!objective) return;
     const at = Date.parse(event.at);
     const subject = 'member' in event ? findMember(objective, event.member) : undefined;
+    if (subject && event.type === 'gate.ran') backdateGate(this.trailOf(subject).stretches, at - event.ms, event);
     for (const member of this.#affected(objective, subject, event)) {
       extend(this.trailOf(member).stretches, at, activityOf({ objective, member }));
     }
 
-    for (const [name, note] of notesFor(event)) {
+    for (const [name, note] of notesFor(objective, event)) {
       const member = findMember(objective, name);
       if (member) file(this.trailOf(member), note);
     }
@@ -113,9 +126,15 @@ function activityOf(seat: Seat): Activity {
   if (!isOpen(member)) return 'ended';
   const state = stateOf(seat);
   if (state === 'reviewing') return 'review';
-  if (state === 'verifying' || state === 'landing') return 'gate';
+  if (state === 'landing') return 'queue';
+  // A journal from before `gate.started` does not tell the wait for a slot from the run, until `backdateGate` does.
+  if (state === 'verifying') return member.attempt?.gateSince ? 'gate' : 'waiting';
   if (MEMBER_BADGES[state].tone === 'attention') return 'stuck';
   return member.turn.busy || member.turn.backgroundTasks > 0 ? 'working' : 'waiting';
+}
+
+function backdateGate(stretches: Stretch[], from: number, { stage }: EventOf<'gate.ran'>): void {
+  if (stage === 'commit' && stretches.at(-1)?.[1] === 'waiting') extend(stretches, from, 'gate');
 }
 
 function extend(stretches: Stretch[], at: number, activity: Activity): void {

@@ -1,5 +1,5 @@
 // What is worth keeping of an event for a member's page: its reports, mail, send-backs and runs of the gate.
-import type { Mail, Member } from '../../core/chart/chart.ts';
+import type { Mail, Member, Objective } from '../../core/chart/chart.ts';
 import type { EventOf, OrgEvent } from '../../core/events/events.ts';
 import { nameOf, PERSON } from '../../core/events/fields.ts';
 import { formatMail } from '../../core/prompts/mail.ts';
@@ -35,11 +35,11 @@ const REPORTS = {
 } as const;
 
 const RETURNS: Record<EventOf<'work.returned'>['reason'], string> = {
-  gate: 'By the gate',
   scope: 'For files that should not be in it',
   conflict: 'For a conflict',
   review: 'By the last review, which still stands',
   message: 'For its commit message',
+  gate: 'By the gate, in the landing queue',
 };
 
 /** Somebody's words, of a size that a page can hold, and with nothing in them that reorders text. */
@@ -48,7 +48,7 @@ export function shown(text: string): string {
 }
 
 /** Each with the name of the member on whose page it belongs. */
-export function notesFor(event: OrgEvent): [member: string, note: Note][] {
+export function notesFor(objective: Objective, event: OrgEvent): [member: string, note: Note][] {
   switch (event.type) {
     case 'member.reported': {
       const [heading, tone] = REPORTS[event.kind];
@@ -57,9 +57,11 @@ export function notesFor(event: OrgEvent): [member: string, note: Note][] {
     }
     case 'mail.sent':
       return [[event.from, noteOn(event, 'mail', `To ${event.member}`, 'quiet', event.text)]];
+    case 'quick.ran':
     case 'gate.ran': {
-      const note = noteOn(event, 'gate', gateHeading(event), event.passed ? 'good' : 'bad', event.tail);
-      return [[event.member, { ...note, log: event.log }]];
+      const tone = event.passed ? 'good' : batchOf(event) > 1 ? 'attention' : 'bad';
+      const note = { ...noteOn(event, 'gate', gateHeading(event), tone, event.tail), log: event.log };
+      return testedBy(objective, event).map((member) => [member, note]);
     }
     default:
       return [];
@@ -80,12 +82,31 @@ export function noteOnSendBack({ lastVerdict }: Member, event: OrgEvent): Note |
   if (event.type === 'work.returned') return note(RETURNS[event.reason], event.text);
   if (event.type === 'work.queried') return note('With a question about its files', event.text);
   if (event.type === 'gate.ran') return note('By the gate', `${gateHeading(event)}.`);
+  if (event.type === 'quick.ran') return note('By the quick check', `${gateHeading(event)}.`);
   if (event.type !== 'review.ended' || !lastVerdict) return undefined;
   return note(`By ${lastVerdict.reviewer}`, bullets([...lastVerdict.failed, ...lastVerdict.findings]));
 }
 
-function gateHeading({ stage, passed, outcome }: EventOf<'gate.ran'>): string {
-  const what = stage === 'merge' ? ' together with what had landed' : '';
+type GateRun = EventOf<'gate.ran' | 'quick.ran'>;
+
+function batchOf(run: GateRun): number {
+  return (run.type === 'gate.ran' && run.batch) || 1;
+}
+
+/** A batch's run is journalled for its last member, and is evidence on them all. */
+function testedBy({ queue }: Objective, run: GateRun): string[] {
+  const last = queue.findIndex(({ attempt }) => attempt === run.attempt);
+  if (last < 0) return [run.member];
+  return queue.slice(Math.max(0, last + 1 - batchOf(run)), last + 1).map(({ member }) => member);
+}
+
+function gateHeading(run: GateRun): string {
+  const { passed, outcome } = run;
+  if (run.type === 'quick.ran') return passed ? 'Passed the quick check' : `Failed the quick check: ${outcome}`;
+  if (batchOf(run) > 1 && !passed)
+    return `Its batch of ${batchOf(run)} failed, which may be for another’s work: ${outcome}`;
+  if (batchOf(run) > 1) return `Passed in a batch of ${batchOf(run)}`;
+  const what = run.stage === 'merge' ? ' together with what had landed' : '';
   return passed ? `Passed${what}` : `Failed${what}: ${outcome}`;
 }
 

@@ -8,15 +8,17 @@ import { childrenOf, descendantsOf, executiveOf, isOpen, type Role } from '../..
 import { describeTrouble, unansweredTrouble } from '../../core/chart/trouble.ts';
 import { mustHaveFinished } from '../../core/rules/sync.ts';
 import { oneLine, shortSha } from '../../core/text.ts';
+import type { PlaceStatus } from '../../views/queue.ts';
 import { reportHeading } from '../../views/report.ts';
 import { type MemberStatus, memberStatus } from '../../views/status.ts';
 import { checksOf, describeProof } from '../../views/summary.ts';
+import { type Division, sharesOf } from '../../views/time/division.ts';
 import type { Course, History, Point, Stretch } from './history.ts';
 import { type Card, cardsOf, permittable, titleOf } from './needs.ts';
 import { shown } from './notes.ts';
 import { type Glance, type Place, type Summary, standingOf, summaryOf } from './overview.ts';
 import { isUnmetered, isUnpriced, type Spend, spendOf } from './spend.ts';
-import { type Badge, MEMBER_BADGES } from './words.ts';
+import { type Badge, MEMBER_BADGES, PLACE_BADGES } from './words.ts';
 
 export interface Row {
   name: string;
@@ -47,6 +49,8 @@ export interface ObjectiveView extends Summary {
   denials: Objective['denials'];
   /** The allow rules that the person can take back. */
   permitted: string[];
+  queue: (Pick<PlaceStatus, 'place' | 'member'> & { badge: Badge; task: string })[];
+  time: (Omit<Division, 'parts'> & { shares: ReturnType<typeof sharesOf> }) | null;
   tree: Branch[];
   points: Point[];
   /** From here on, the curve is not to be relied on. */
@@ -76,6 +80,7 @@ export function objectiveView(sources: Sources, objective: Objective, behind = 0
   const executive = executiveOf(objective);
   const rest = objective.text.replace(titleOf(objective), '');
   const { points, news } = history.courseOf(objective);
+  const time = history.timeOf(objective, outside.now);
   const doubts = objective.members.filter((member) => isUnmetered(member) || isUnpriced(member));
   const beganAt = (member: Member) =>
     history.trailOf(member).stretches.find(([, activity]) => activity === 'working')?.[0] ?? member.hiredAt;
@@ -96,6 +101,13 @@ export function objectiveView(sources: Sources, objective: Objective, behind = 0
     cards: cardsOf(chart, unattendedSince).filter((card) => card.objective === objective.id),
     denials: permittable(objective),
     permitted: objective.endedAt === null ? objective.policy.permissions.allow : [],
+    queue: status.queue.map(({ place, member, state }) => ({
+      place,
+      member,
+      badge: PLACE_BADGES[state],
+      task: oneLine(statuses.get(member)?.task ?? '', 300),
+    })),
+    time: time && { totalMs: time.totalMs, advice: time.advice, shares: sharesOf(time) },
     tree: objective.members.filter(({ manager }) => manager === null).map(branchOf),
     points,
     doubtFrom: doubts.length > 0 ? Math.min(...doubts.map(beganAt)) : null,

@@ -1,5 +1,6 @@
 // The plain words and the colour for each state.
 import type { MemberState } from '../../core/chart/state.ts';
+import type { PlaceStatus } from '../../views/queue.ts';
 import type { ObjectiveStatus } from '../../views/status.ts';
 
 export type Tone = 'busy' | 'check' | 'quiet' | 'attention' | 'good' | 'bad';
@@ -25,6 +26,14 @@ export const MEMBER_BADGES: Record<MemberState, Badge> = {
   failed: { label: 'Failed', tone: 'bad' },
   stopped: { label: 'Stopped', tone: 'quiet' },
   replaced: { label: 'Replaced', tone: 'quiet' },
+};
+
+export const PLACE_BADGES: Record<PlaceStatus['state'], Badge> = {
+  landing: { label: 'About to land', tone: 'good' },
+  testing: { label: 'In the gate', tone: 'check' },
+  halving: { label: 'Its batch failed, and is being halved', tone: 'check' },
+  waiting: { label: 'Waiting for the gate', tone: 'quiet' },
+  held: { label: 'Conflicts with work ahead of it', tone: 'quiet' },
 };
 
 export function objectiveBadge({ state, proof }: ObjectiveStatus, awaitsPerson: boolean): Badge {
