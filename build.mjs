@@ -89,6 +89,7 @@ const results = await Promise.all([
   ...['token-keeper', 'proxy'].map((name) =>
     build({ ...forNode, entryPoints: [`src/integrations/${name}.ts`], outfile: `dist/${name}.cjs` }),
   ),
+  build({ ...forNode, entryPoints: ['src/integrations/otlp/exporter.ts'], outfile: 'dist/otlp.cjs' }),
   build({
     ...common,
     entryPoints: ['main.tsx', 'main.css', 'index.html', 'icon.svg'].map((name) => `src/dashboard/page/${name}`),

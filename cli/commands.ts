@@ -21,6 +21,7 @@ const FOR_THE_PERSON: Loaders = {
   merge: async () => (await import('./merge.ts')).merge,
   pr: async () => (await import('./pr.ts')).pr,
   costs: async () => (await import('./costs.ts')).costs,
+  export: async () => (await import('./export.ts')).exportJournal,
   pause: async () => (await import('./pause.ts')).pause,
   resume: async () => (await import('./resume.ts')).resume,
   stop: async () => (await import('./stop.ts')).stop,
