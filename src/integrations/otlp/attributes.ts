@@ -1,4 +1,4 @@
-// A span in OpenTelemetry's terms. docs/time.md lists the names, and which of them are the GenAI conventions'.
+// A span in OpenTelemetry's terms. docs/traces.md lists the names, and which of them are the GenAI conventions'.
 import { createHash } from 'node:crypto';
 import { clip, plain } from '../../core/text.ts';
 import type { Span, Usage } from '../../views/time/spans.ts';

@@ -92,9 +92,12 @@ function refusalFor(error: Error, address: string): Refusal {
     const text = `The collector at ${address} refused the spans (${status} ${words}). Check OTEL_EXPORTER_OTLP_${variable}. ${NOTHING_LOST}`;
     return new Refusal('collector-refused', text, { cause: error });
   }
-  const fix = hasCode(error, 'HPE_INVALID_CONSTANT')
-    ? 'That may be its gRPC port: name its HTTP port, usually 4318'
-    : 'Start it, or set OTEL_EXPORTER_OTLP_ENDPOINT';
-  const text = `The collector at ${address} did not take the spans (${status ? `${status} ` : ''}${words}). ${fix}. ${NOTHING_LOST}`;
+  const text = `The collector at ${address} did not take the spans (${status ? `${status} ` : ''}${words}). ${fixFor(error)}. ${NOTHING_LOST}`;
   return new Refusal('collector-down', text, { cause: error });
+}
+
+function fixFor(error: Error): string {
+  if (hasCode(error, 'HPE_INVALID_CONSTANT')) return 'That may be its gRPC port: name its HTTP port, usually 4318';
+  if (/certificate/i.test(error.message)) return "Name its authority's certificate in OTEL_EXPORTER_OTLP_CERTIFICATE";
+  return 'Start it, or set OTEL_EXPORTER_OTLP_ENDPOINT';
 }

@@ -26,18 +26,19 @@ export interface Limit {
   to: number;
 }
 
-/** Slots are shared, so `activities` are those of the members of every open objective. */
+const HELD: Activity[] = ['queued', 'waking', 'quiet', 'awaitingMembers', 'usageLimit', 'retry'];
+
+/** Slots are shared, so `ownGates` counts the runs on members' own commits in every open objective. */
 export function conditionsIn(
   chart: Chart,
   objective: Objective,
-  activities: (Activity | null)[],
+  ownGates: { running: number; waiting: number },
   since: number,
 ): Conditions {
   const { slots, gates } = capacityOf(chart, { running: new Map() });
-  const count = (wanted: Activity) => activities.filter((activity) => activity === wanted).length;
   const open = chart.objectives.filter(isLive);
-  const running = open.reduce((sum, one) => sum + batchesIn(one), count('ownGate'));
-  const waiting = count('awaitingGate') + open.filter(wantsBatch).length;
+  const running = open.reduce((sum, one) => sum + batchesIn(one), ownGates.running);
+  const waiting = ownGates.waiting + open.filter(wantsBatch).length;
   return {
     isPaused: objective.state === 'paused',
     areSessionsFull: slots <= 0,
@@ -75,7 +76,7 @@ export function limitedMs(objective: Objective, limits: Limit[], from: number, t
 
 /** What comes next is a request to a model, which a pause or a usage limit holds up. */
 export function isHeldByPause(activity: Activity): boolean {
-  return ['queued', 'waking', 'quiet', 'awaitingMembers', 'usageLimit', 'retry'].includes(activity);
+  return HELD.includes(activity);
 }
 
 export function causeOf(activity: Activity, conditions: Conditions, { name, review }: Member): Cause {

@@ -1,7 +1,7 @@
 // The critical path, worked out forwards. Each member carries the path that has led to where it is. One that waits for
 // others takes over the path of whoever ends the wait, so the Executive's path at the end is the objective's.
 
-import type { Member, Objective } from '../../core/chart/chart.ts';
+import type { Member, Objective, Seat } from '../../core/chart/chart.ts';
 import { globsOverlap } from '../../core/chart/globs.ts';
 import { findMember, isOpen } from '../../core/chart/tree.ts';
 import type { EventOf, OrgEvent } from '../../core/events/events.ts';
@@ -49,28 +49,34 @@ export function follow(timeline: Timeline, objective: Objective, event: OrgEvent
   const source = copyOf(sourceOf(timeline, event, own)?.path ?? timeline.path);
   const isFreed = subject && own ? freedBy(objective, subject, own, event) : () => false;
 
-  return objective.members.flatMap((member, index) => {
-    const track = timeline.tracks[index] ?? newTrack(member, source);
-    timeline.tracks[index] = track;
-    const before = track.activity;
-    if (!before && !isOpen(member) && member !== subject) return [];
-    const isTouched = !before || hasChanged(member, track.seen);
-    const isReleased = before !== null && isFreed(member);
-    if (subject && member !== subject && !isTouched && !isReleased) return [];
-
+  const concerned: [Member, Track][] = [];
+  objective.members.forEach((member, index) => {
+    timeline.tracks[index] ??= newTrack(member, source);
+    const track = timeline.tracks[index];
+    if (!track.activity && !isOpen(member) && member !== subject) return;
+    const isReleased = track.activity !== null && isFreed(member);
+    const isTouched = !track.activity || hasChanged(member, track.seen);
+    if (subject && member !== subject && !isTouched && !isReleased) return;
     const seat = { objective, member };
     if (member === subject) track.hold = holdAfter(seat, event, track.hold);
-    track.activity = activityOf(seat, track.hold);
-    track.seen = seenOf(member);
-    const hasNews = before === 'queued' ? isReleased || !track.activity : isTouched || isReleased;
-    const isWaiting = before === 'queued' || before === 'awaitingMembers';
-    const isOver = before === 'awaitingMembers' && track.activity !== before;
-    if (!before) track.path = copyOf(source);
-    else if (isOver || (isWaiting && hasNews)) takeOver(track, source);
-    else if (hasNews) join(track.path.sooner, source.sooner);
-    if (track.activity !== before) track.entered = entryAt(track.path);
-    return [[member, track]];
+    // Mail does not bring a launch any nearer.
+    moveOn(track, seat, source, isReleased || (track.activity === 'queued' ? !isOpen(member) : isTouched));
+    concerned.push([member, track]);
   });
+  return concerned;
+}
+
+/** With `hasNews`, what the member does next rests on the work along `source`. */
+function moveOn(track: Track, seat: Seat, source: Path, hasNews: boolean): void {
+  const before = track.activity;
+  track.activity = activityOf(seat, track.hold);
+  track.seen = seenOf(seat.member);
+  const isWaiting = before === 'queued' || before === 'awaitingMembers';
+  const isOver = before === 'awaitingMembers' && track.activity !== before;
+  if (!before) track.path = copyOf(source);
+  else if (isOver || (isWaiting && hasNews)) takeOver(track, source);
+  else if (hasNews) join(track.path.sooner, source.sooner);
+  if (track.activity !== before) track.entered = entryAt(track.path);
 }
 
 /** The one whose path best stands for all, where no event says whose it is. */

@@ -4,7 +4,7 @@ import { totalUsd } from '../../core/chart/budget.ts';
 import type { Chart, Objective } from '../../core/chart/chart.ts';
 import { executiveOf, findMember, findObjective, isLive } from '../../core/chart/tree.ts';
 import type { OrgEvent } from '../../core/events/events.ts';
-import { activityInTurn } from './activity.ts';
+import { type Activity, activityInTurn } from './activity.ts';
 import { conditionsIn, type Limit, limitedMs } from './conditions.ts';
 import { advance, follow, noteOwnGate, trackNamed } from './critical.ts';
 import { copyOf, extend } from './path.ts';
@@ -32,9 +32,10 @@ export function recordTime(timelines: Timeline[], chart: Chart, event: OrgEvent,
   });
   for (const one of concerned) advanceAll(one.timeline, one.objective, at, limits);
   const spans = take(timeline, objective, event);
-  const activities = concerned.flatMap((one) => one.timeline.tracks.map(({ activity }) => activity));
-  for (const one of concerned)
-    one.timeline.conditions = conditionsIn(chart, one.objective, activities, one.timeline.at);
+  const count = (wanted: Activity) =>
+    concerned.reduce((sum, one) => sum + one.timeline.tracks.filter(({ activity }) => activity === wanted).length, 0);
+  const ownGates = { running: count('ownGate'), waiting: count('awaitingGate') };
+  for (const one of concerned) one.timeline.conditions = conditionsIn(chart, one.objective, ownGates, one.timeline.at);
   if (spans.at(-1)?.kind === 'objective') forgetTracks(timelines, chart);
   return spans;
 }
@@ -49,10 +50,10 @@ export function advanceAll(timeline: Timeline, objective: Objective, at: number,
   const { conditions, shiftMs, tracks } = timeline;
   tick(timeline, at);
   const ms = limitedMs(objective, limits, conditions.since - shiftMs, timeline.at - shiftMs);
-  for (const [index, track] of tracks.entries()) {
+  tracks.forEach((track, index) => {
     const member = objective.members[index];
     if (member) advance(timeline, track, member, ms);
-  }
+  });
 }
 
 /** Writers stamp their own events, so times can step back a little. */
