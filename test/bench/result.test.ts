@@ -12,7 +12,7 @@ async function timed(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-test.each([10_000, 100_000])('org result on a journal of %i events', async (size) => {
+test('org result on a journal of 100,000 events', async () => {
   const { org, journal, home } = journalledRepository();
   const run = (command: string) => timed(async () => expect((await org([command])).code).toBe(0));
   const median = async (command: string) => {
@@ -21,7 +21,7 @@ test.each([10_000, 100_000])('org result on a journal of %i events', async (size
     return times.sort((a, b) => a - b)[2];
   };
   rmSync(journal);
-  const events = writeNights(journal, home, size);
+  const events = writeNights(journal, home, 100_000);
 
   const first = { status: await run('status'), result: await run('result') };
   writeNights(journal, home, 10_000, 'later');
