@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import type { Objective } from '../core/chart/chart.ts';
 import { resultBranch } from '../core/chart/tree.ts';
 import { present } from '../core/text.ts';
-import { gitDirOf, orgFolder } from '../install/places.ts';
+import { looseRef } from '../git/loose.ts';
+import { orgFolder } from '../install/places.ts';
 import { readDoubledJson, writeDoubled } from '../os/doubled.ts';
-import { readIfPresent } from '../os/whole.ts';
 
 const COUNTS_KEPT = 50;
 
@@ -16,10 +16,9 @@ export async function behindBase(root: string, objective: Objective): Promise<nu
   if (base.branch === null) return 0;
   const [baseRef, resultRef] = [`refs/heads/${base.branch}`, `refs/heads/${resultBranch(objective)}`];
   const has = present([tip.commit, merged?.commit]);
-  // A branch that has moved lately has a file of its own.
-  const [baseTip, resultTip] = [baseRef, resultRef].map((ref) => readIfPresent(join(gitDirOf(root), ref))?.trim());
+  const [baseTip, resultTip] = [baseRef, resultRef].map((ref) => looseRef(root, ref));
   if (baseTip === base.commit) return 0;
-  if (!baseTip || !/^\w+$/.test(baseTip)) return (await countCommits(root, baseRef, [resultRef, ...has])) ?? 0;
+  if (!baseTip) return (await countCommits(root, baseRef, [resultRef, ...has])) ?? 0;
 
   // The same commits always give the same count.
   const path = join(orgFolder(root), 'behind');

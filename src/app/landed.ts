@@ -5,6 +5,7 @@ import { Refusal } from '../core/refusal.ts';
 import { shortSha } from '../core/text.ts';
 import { git, isAncestor, resolveAll, tipOf } from '../git/git.ts';
 import { keep, landedRef } from '../git/kept.ts';
+import { looseRef } from '../git/loose.ts';
 import { checkoutOf } from '../git/worktree.ts';
 import { openJournal } from '../journal/open.ts';
 
@@ -14,6 +15,7 @@ let queue: Promise<unknown> = Promise.resolve();
 export async function landedTip(root: string, objective: Objective): Promise<string> {
   const [branch, landed] = [landingBranch(objective), objective.tip.commit];
   const ref = landedRef(objective, branch);
+  if ([`refs/heads/${branch}`, ref].every((name) => looseRef(root, name) === landed)) return landed;
   const [tip, kept, commit] = await resolveAll(root, [`refs/heads/${branch}`, ref, `${landed}^{commit}`]);
   // A sync that has rewritten the branch may be yet to say so.
   if (tip && tip === objective.landing?.commit) return tip;

@@ -5,11 +5,15 @@ import { MINUTE } from '../core/time.ts';
 import { currentSignal } from '../os/cancellation.ts';
 import { type Outcome, type RunOptions, run, Stuck } from '../os/run.ts';
 import { FALLBACK_IDENTITY, plainGitEnv } from './env.ts';
+import { looseCommonDir, looseRef } from './loose.ts';
 
 /** The project's hooks and signing key are for people's commits. Either could stop the night with nobody there. */
 const UNATTENDED = ['-c', 'core.hooksPath=/dev/null', '-c', 'commit.gpgSign=false', '-c', 'core.quotePath=false'];
 /** A worktree lies deeper than the person's checkout, and git on Windows otherwise stops at 260 characters. */
 const LONG_PATHS = ['-c', 'core.longpaths=true'];
+
+/** Git would otherwise make up an address from the machine's name. */
+const OWN_IDENTITY = ['user.useConfigOnly=true'];
 
 /** For a command that checks files out. Git for Windows would by default give the gate's script CRLF line ends. */
 export const AS_COMMITTED = ['-c', 'core.autocrlf=input'];
@@ -72,6 +76,8 @@ export async function gitList(cwd: string, args: string[], options?: GitOptions)
 }
 
 export async function resolveCommit(cwd: string, revision: string): Promise<string | undefined> {
+  const loose = revision.startsWith('refs/heads/') && looseRef(cwd, revision);
+  if (loose) return loose;
   const { code, stdout } = await tryGit(cwd, [
     'rev-parse',
     '--verify',
@@ -104,8 +110,8 @@ export function treeOf(cwd: string, commit: string): Promise<string> {
 }
 
 /** The folder that all of a repository's worktrees share. */
-export function commonDirOf(cwd: string): Promise<string> {
-  return git(cwd, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
+export async function commonDirOf(cwd: string): Promise<string> {
+  return looseCommonDir(cwd) ?? git(cwd, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
 }
 
 export async function isAncestor(cwd: string, ancestor: string, commit: string): Promise<boolean> {
@@ -117,7 +123,7 @@ export function changedFiles(cwd: string, from: string, to: string): Promise<str
 }
 
 export async function hasIdentity(cwd: string): Promise<boolean> {
-  return (await tryGit(cwd, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT'])).code === 0;
+  return (await tryGit(cwd, ['var', 'GIT_COMMITTER_IDENT'], { config: OWN_IDENTITY })).code === 0;
 }
 
 /** For a command that writes a commit, which must work where no `user.email` is set. */
@@ -126,7 +132,17 @@ export async function identityArgs(cwd: string): Promise<string[]> {
   return Object.entries(FALLBACK_IDENTITY).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
 }
 
-export async function commitTree(cwd: string, tree: string, parents: string[], message: string): Promise<string> {
-  const args = [...(await identityArgs(cwd)), 'commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])];
-  return git(cwd, args, { input: `${message}\n` });
+/** `git commit-tree`. Most people have an identity, so it is asked about only after a failure. */
+export async function gitCommitTree(cwd: string, args: string[], options: GitOptions): Promise<string> {
+  try {
+    return await git(cwd, ['commit-tree', ...args], { ...options, config: OWN_IDENTITY });
+  } catch (error) {
+    const fallback = hasCode(error, 'git-failed') ? await identityArgs(cwd) : [];
+    if (fallback.length === 0) throw error;
+    return git(cwd, [...fallback, 'commit-tree', ...args], options);
+  }
+}
+
+export function commitTree(cwd: string, tree: string, parents: string[], message: string): Promise<string> {
+  return gitCommitTree(cwd, [tree, ...parents.flatMap((parent) => ['-p', parent])], { input: `${message}\n` });
 }

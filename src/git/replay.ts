@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Refusal } from '../core/refusal.ts';
 import { lastLines } from '../core/text.ts';
-import { commitTree, git, gitList, identityArgs, treeOf, tryGit } from './git.ts';
+import { commitTree, git, gitCommitTree, gitList, treeOf, tryGit } from './git.ts';
 
 /** Fixed, so that asking twice stores nothing new. The time is late, since git walks the latest commits first. */
 const SCRATCH = Object.fromEntries(
@@ -115,9 +115,9 @@ interface NewCommit {
   env?: NodeJS.ProcessEnv;
 }
 
-export async function writeCommit(root: string, { tree, parent, message, isSigned, env }: NewCommit): Promise<string> {
-  const args = [...(await identityArgs(root)), 'commit-tree', ...(isSigned ? ['-S'] : []), tree, '-p', parent];
-  return git(root, args, { input: `${message.trimEnd()}\n`, env });
+export function writeCommit(root: string, { tree, parent, message, isSigned, env }: NewCommit): Promise<string> {
+  const args = [...(isSigned ? ['-S'] : []), tree, '-p', parent];
+  return gitCommitTree(root, args, { input: `${message.trimEnd()}\n`, env });
 }
 
 /** The messages of commits, in the order given. */

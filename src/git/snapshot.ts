@@ -1,6 +1,7 @@
 // Committing the exact content of a worktree.
 import { commitTree, git, isAncestor, resolveAll, tryGit } from './git.ts';
 import { type Leftover, leftoversAmong } from './leftovers.ts';
+import { isSurelyOn } from './loose.ts';
 import { stage, withStaging } from './staging.ts';
 
 export interface Snapshot {
@@ -37,7 +38,10 @@ export interface Saved {
 export async function saveWork(worktree: string, branch: string, message: string, meant?: string[]): Promise<Saved> {
   const ref = `refs/heads/${branch}`;
   const saved = await commitOnto(worktree, ref, message, meant);
-  if ((await tryGit(worktree, ['symbolic-ref', '--quiet', 'HEAD'])).stdout.trim() !== ref) {
+  if (
+    !isSurelyOn(worktree, ref) &&
+    (await tryGit(worktree, ['symbolic-ref', '--quiet', 'HEAD'])).stdout.trim() !== ref
+  ) {
     await tryGit(worktree, ['rebase', '--quit']);
     await git(worktree, ['symbolic-ref', 'HEAD', ref]);
   }

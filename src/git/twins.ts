@@ -3,6 +3,7 @@
 // parents are that commit, the twin before it and the member's work. Merges and comparisons use the twin.
 import type { Objective } from '../core/chart/chart.ts';
 import { git } from './git.ts';
+import { looseRef } from './loose.ts';
 import { linkCommit } from './replay.ts';
 
 /** Under `refs/`, so that it is no branch, and git still takes the name. */
@@ -20,6 +21,7 @@ export async function writeTwin(root: string, objective: Objective, commit: stri
 
 /** The twin of the tip, or of the latest commit before it that has one. The person's own commits have none. */
 async function nearestTwin(root: string, objective: Objective, tip: string): Promise<string | undefined> {
+  if (looseRef(root, `refs/${twinName(objective, tip)}`)) return twinName(objective, tip);
   const args = ['for-each-ref', '--format=%(refname:lstrip=-1)', `refs/${twinName(objective, '')}`];
   const twinned = new Set((await git(root, args)).split('\n').filter(Boolean));
   if (twinned.size === 0) return undefined;
@@ -48,7 +50,8 @@ export async function forkOf(root: string, objective: Objective, tip: string, ..
   const landed = await landedIn(root, objective, tip);
   const basesOf = async (sides: string[]) => {
     const found = await Promise.all(sides.map((side) => git(root, ['merge-base', '--all', side, ...heads])));
-    return (await git(root, ['merge-base', '--independent', ...found.join('\n').split('\n')])).split('\n');
+    const bases = [...new Set(found.join('\n').split('\n'))];
+    return bases.length === 1 ? bases : (await git(root, ['merge-base', '--independent', ...bases])).split('\n');
   };
   const [only, other] = await basesOf(landed);
   // There are two when the member has merged the result branch itself since, and that is the later.

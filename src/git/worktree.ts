@@ -4,17 +4,16 @@ import { dirname, join, resolve } from 'node:path';
 import lockfile from 'proper-lockfile';
 import { gitDirOf } from '../install/places.ts';
 import { AS_COMMITTED, commonDirOf, git, gitList, resolveAll, tryGit } from './git.ts';
+import { isSurelyOn } from './loose.ts';
 import { lendKeys } from './own-repository.ts';
 import { repairWorktree } from './repair.ts';
 
 let queue: Promise<unknown> = Promise.resolve();
-const commonDirs = new Map<string, string>();
 
 /** The queue orders this process's own calls, so that only other processes ever wait on the lock. */
 function administer<T>(root: string, work: () => Promise<T>): Promise<T> {
   const result = queue.then(async () => {
-    const commonDir = commonDirs.get(root) ?? (await commonDirOf(root));
-    commonDirs.set(root, commonDir);
+    const commonDir = await commonDirOf(root);
     // The library knows a lock by this path. A bare repository's folder is taken already, by the supervisor's lock.
     const release = await lockfile.lock(join(commonDir, 'org-worktrees'), {
       realpath: false,
@@ -69,6 +68,7 @@ function isCheckedOut(path: string): boolean {
 /** Puts a worktree on its own branch without touching its files. A branch that is new starts where the worktree is. */
 export async function attachBranch(path: string, branch: string): Promise<void> {
   const ref = `refs/heads/${branch}`;
+  if (isSurelyOn(path, ref)) return;
   if ((await tryGit(path, ['rev-parse', '--symbolic-full-name', 'HEAD', '--'])).stdout.startsWith(`${ref}\n`)) return;
   const [tip, head] = await resolveAll(path, [ref, 'HEAD']);
   if (!tip) await git(path, ['update-ref', ref, 'HEAD']);

@@ -4,6 +4,12 @@ import { join } from 'node:path';
 import { hasCode } from '../../core/refusal.ts';
 import { readIfPresent, writeWhole } from '../../os/whole.ts';
 
+/** A shell script that runs its arguments if its member has a letter. It reads the payload, which Claude Code expects. */
+export const IF_ANY_LETTER = `cat > /dev/null
+for letter in "$ORG_ROOT/.org/members/$ORG_OBJECTIVE/$ORG_MEMBER"/letters/*.txt; do
+  if [ -e "$letter" ]; then exec "$0" "$@"; fi
+done`;
+
 export function bellPath(memberFolder: string): string {
   return join(memberFolder, 'bell');
 }

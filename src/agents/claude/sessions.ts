@@ -4,7 +4,7 @@ import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Seat } from '../../core/chart/chart.ts';
-import { launchOf, startedSessionOf } from '../../core/chart/session.ts';
+import { launchOf, liveSessionOf, startedSessionOf } from '../../core/chart/session.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { SECOND } from '../../core/time.ts';
 import { memberFolder, worktreeOf } from '../../install/places.ts';
@@ -23,6 +23,7 @@ import { writeSettings } from './settings.ts';
 import { saysUntrusted, untrusted } from './user.ts';
 
 const RESUME_TRIES = 3;
+const USUAL_STOP_MS = 3 * SECOND;
 
 function sessionName({ objective, member }: Seat): string {
   return `org/${objective.id}/${member.name}`;
@@ -89,21 +90,42 @@ export async function removeSession(root: string, session: Pick<Listed, 'id' | '
  * without them the session would run with no hooks.
  */
 export async function resumeSession(root: string, seat: Seat, sessionId: string, prompt: string): Promise<string> {
-  const flags = await layOut(root, seat);
-  const isOriginal = (id: string | undefined) => id !== undefined && sessionId.startsWith(id);
+  const [flags, hasStopped] = await Promise.all([layOut(root, seat), stopKnownSession(root, seat)]);
   for (let tries = 1; tries <= RESUME_TRIES; tries++) {
-    const sessions = await findSessions(root, seat);
-    for (const session of sessions) {
-      if (!isOriginal(session.id)) await removeSession(root, session);
-      else if (session.pid) await stopSession(root, session);
-    }
-    const unsaved = sessions.some(({ id }) => isOriginal(id)) ? [] : flags;
+    const hasFlags = (tries === 1 && hasStopped) || (await clearTheWay(root, seat, sessionId));
+    const unsaved = hasFlags ? [] : flags;
     const outcome = await tryClaude(worktreeOf(root, seat), ['--bg', '--resume', sessionId, ...unsaved, '--', prompt]);
     const id = handleIn(outcome);
     if (!id) throw failureOf('--resume', outcome);
-    if (isOriginal(id)) return id;
+    if (isHandleOf(sessionId, id)) return id;
     await removeSession(root, { id });
     await sleep(tries * 300);
   }
   throw new Refusal('claude-failed', 'Claude Code keeps making a copy of the session instead of resuming it.');
+}
+
+function isHandleOf(sessionId: string, handle: string | undefined): boolean {
+  return Boolean(handle && sessionId.startsWith(handle));
+}
+
+/**
+ * Stops the session as the journal has it, which spares the person the wait for a listing. False on any doubt: an
+ * earlier try may have left a copy, and after /clear the handle is another id's.
+ */
+async function stopKnownSession(root: string, { member }: Seat): Promise<boolean> {
+  const session = liveSessionOf(member);
+  if (!session || member.tries.wake > 1) return false;
+  const { id, handle, pid } = session;
+  if (!handle || !isHandleOf(id, handle) || !isAlive(pid)) return false;
+  return (await tryClaude(root, ['stop', handle])).code === 0 && until(() => !isAlive(pid), USUAL_STOP_MS, 5);
+}
+
+/** Stops the session and removes its copies. Says whether Claude Code still lists it, and so has its flags. */
+async function clearTheWay(root: string, seat: Seat, sessionId: string): Promise<boolean> {
+  const sessions = await findSessions(root, seat);
+  for (const session of sessions) {
+    if (!isHandleOf(sessionId, session.id)) await removeSession(root, session);
+    else if (session.pid) await stopSession(root, session);
+  }
+  return sessions.some(({ id }) => isHandleOf(sessionId, id));
 }

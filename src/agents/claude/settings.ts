@@ -8,7 +8,7 @@ import { runtimeFile } from '../../os/built.ts';
 import { nodeProgram } from '../../os/node.ts';
 import { writeWhole } from '../../os/whole.ts';
 import { memberEnv } from '../member-env.ts';
-import { bellPath } from './bell.ts';
+import { bellPath, IF_ANY_LETTER } from './bell.ts';
 import { anchored } from './names/rules.ts';
 import { ALWAYS_DENIED, allowedFor } from './permissions.ts';
 import { sandboxSettings } from './sandbox.ts';
@@ -19,8 +19,15 @@ export function hook(name: string, ...args: string[]) {
   return { type: 'command', command: nodeProgram(), args: [runtimeFile(`${name}.cjs`), ...args], timeout: 60 };
 }
 
+/** It runs at every start and stop, and there is seldom a letter. A shell sees that for a fraction of Node's cost. */
+function bellHook() {
+  const direct = hook('bell');
+  if (process.platform === 'win32') return direct;
+  return { ...direct, command: '/bin/sh', args: ['-c', IF_ANY_LETTER, direct.command, ...direct.args] };
+}
+
 export function memberHooks() {
-  const bell = { ...hook('bell'), asyncRewake: true };
+  const bell = { ...bellHook(), asyncRewake: true };
   const byEvent = {
     SessionStart: [hook('session-start'), bell],
     CwdChanged: [hook('cwd-changed')],
