@@ -1,7 +1,7 @@
 // Apart from turn.ts because it runs git, which the hooks around every tool call cannot afford to load.
+import type { Seat } from '../core/chart/chart.ts';
 import { landingBranch } from '../core/chart/tree.ts';
 import { concludeTurn } from '../core/decide/conclude.ts';
-import { hasChangesSince } from '../git/look.ts';
 import { worktreeOf } from '../install/places.ts';
 import type { Turn } from './turn.ts';
 
@@ -9,10 +9,15 @@ import type { Turn } from './turn.ts';
 export async function conclude(turn: Turn, lastMessage: string, backgroundTasks: number): Promise<string | null> {
   const { root, journal, seat, record, access } = turn;
   // The files matter only for a report that is filed for the member, which is at the second stop.
-  const hasChangedFiles =
-    seat.member.turn.questioned && (await hasChangesSince(worktreeOf(root, seat), landingBranch(seat.objective)));
+  const hasChangedFiles = seat.member.turn.questioned && (await hasWork(root, seat));
   journal.read();
   const { facts, question } = concludeTurn(seat, access(), { lastMessage, backgroundTasks, hasChangedFiles });
   record(...facts);
   return question;
+}
+
+/** Most turns end without it, and without loading what starts a program. */
+async function hasWork(root: string, seat: Seat): Promise<boolean> {
+  const { hasChangesSince } = await import('../git/look.ts');
+  return hasChangesSince(worktreeOf(root, seat), landingBranch(seat.objective));
 }

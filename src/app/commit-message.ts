@@ -13,7 +13,7 @@ import { forkOf, landedIn } from '../git/twins.ts';
 import { isWorktree } from '../git/worktree.ts';
 import { personsCheckout, worktreeOf } from '../install/places.ts';
 import { isSandboxed } from '../install/supervisor-lock.ts';
-import { askCommitHook, type HookAnswer } from '../setup/commit-hook.ts';
+import { askCommitHook, type HookAnswer, type HookPlace, hasCommitHook } from '../setup/commit-hook.ts';
 import { boundsOf } from '../setup/sandboxed.ts';
 import { combined, conventional, harmless, isSavedMessage, messageFromReport } from '../views/commit-message.ts';
 
@@ -21,7 +21,8 @@ import { combined, conventional, harmless, isSavedMessage, messageFromReport } f
 export async function checkMessage(root: string, seat: Seat, report: string, given?: string): Promise<void> {
   const { objective, member } = seat;
   const worktree = worktreeOf(root, seat);
-  const head = !member.review && isWorktree(worktree) && (await resolveCommit(worktree, 'HEAD'));
+  if (member.review || !isWorktree(worktree) || !(await hasCommitHook(placeOf(root, seat)))) return;
+  const head = await resolveCommit(worktree, 'HEAD');
   if (!head) return;
   const tip = await resolveCommit(root, `refs/heads/${landingBranch(objective)}`);
   if (!tip) return;
@@ -67,8 +68,12 @@ async function ownMessages(root: string, { objective }: Seat, head: string): Pro
 }
 
 function ask(root: string, seat: Seat, message: string): Promise<HookAnswer> {
+  return askCommitHook(placeOf(root, seat), message);
+}
+
+function placeOf(root: string, seat: Seat): HookPlace {
   const [checkout, { policy }] = [personsCheckout(root, seat.objective), seat.objective];
   // The hook runs code from the member's worktree. A member's own command is within its bounds already.
   const bounds = isSandboxed(root) ? undefined : boundsOf(root, checkout, policy.sandbox);
-  return askCommitHook({ cwd: worktreeOf(root, seat), checkout, env: personalEnv(), bounds }, message);
+  return { cwd: worktreeOf(root, seat), checkout, env: personalEnv(), bounds };
 }

@@ -1,12 +1,13 @@
 // Questions about a checkout's files, committed or not. Asking stores nothing in the repository.
-import { createHash } from 'node:crypto';
 import { type GitOptions, git } from './git.ts';
 import { LARGE_BYTES } from './leftovers.ts';
 import { differences, type RawName, rawList, readable, statOf } from './names.ts';
 import { type Staging, stage, withStaging } from './staging.ts';
 
 /** It differs whenever a file has been written, added or removed. No file is read, so a huge one costs nothing. */
-export function fingerprintOf(checkout: string): Promise<string> {
+export async function fingerprintOf(checkout: string): Promise<string> {
+  // `org hire` uses this file too, and would wait for it to load.
+  const { createHash } = await import('node:crypto');
   return withStaging(checkout, 'scratch', async ({ options, edited, removed, untracked }) => {
     const hash = createHash('sha1').update(await git(checkout, ['ls-files', '--stage'], options));
     for (const name of [...edited, ...removed, ...untracked]) {

@@ -1,7 +1,6 @@
 // Adding and removing worktrees. Git's own bookkeeping for them races, so it is done under a lock.
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import lockfile from 'proper-lockfile';
 import { gitDirOf } from '../install/places.ts';
 import { AS_COMMITTED, commonDirOf, git, gitList, resolveAll, tryGit } from './git.ts';
 import { isSurelyOn } from './loose.ts';
@@ -13,6 +12,8 @@ let queue: Promise<unknown> = Promise.resolve();
 /** The queue orders this process's own calls, so that only other processes ever wait on the lock. */
 function administer<T>(root: string, work: () => Promise<T>): Promise<T> {
   const result = queue.then(async () => {
+    // Members' commands use this file too, and never take the lock.
+    const { default: lockfile } = await import('proper-lockfile');
     const commonDir = await commonDirOf(root);
     // The library knows a lock by this path. A bare repository's folder is taken already, by the supervisor's lock.
     const release = await lockfile.lock(join(commonDir, 'org-worktrees'), {

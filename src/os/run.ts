@@ -38,7 +38,8 @@ export function run(program: string, args: string[], options: RunOptions): Promi
   const detached = currentSignal() !== undefined && process.platform !== 'win32';
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
-    const child = spawn(program, args, { cwd, env, detached, windowsHide: true });
+    const stdin = input === undefined ? 'ignore' : 'pipe';
+    const child = spawn(program, args, { cwd, env, detached, windowsHide: true, stdio: [stdin, 'pipe', 'pipe'] });
     const end = (reason: unknown) => {
       kill(child, detached);
       settle();

@@ -25,6 +25,10 @@ export interface HookAnswer {
   refusal: string | null;
 }
 
+export async function hasCommitHook(place: HookPlace): Promise<boolean> {
+  return (await findHook(place)) !== undefined;
+}
+
 export async function askCommitHook(place: HookPlace, message: string): Promise<HookAnswer> {
   const hook = await findHook(place);
   if (!hook) return { message, refusal: null };
