@@ -12,12 +12,20 @@ export function median(figures: number[]): number {
   return figures.toSorted((a, b) => a - b)[figures.length >> 1];
 }
 
-/** The median of each measure. They take turns, so that a busy moment weighs on all of them alike. */
-export async function inTurns(rounds: number, measures: Record<string, () => Promise<number>>) {
+type Measures = Record<string, () => Promise<number>>;
+
+/** Every figure of each measure. They take turns, so that a busy moment weighs on all of them alike. */
+export async function allInTurns(rounds: number, measures: Measures) {
   const figures = Object.fromEntries(Object.keys(measures).map((name) => [name, [] as number[]]));
   for (let round = 0; round < rounds; round++) {
     for (const [name, measure] of Object.entries(measures)) figures[name].push(await measure());
   }
+  return figures;
+}
+
+/** The median of each. */
+export async function inTurns(rounds: number, measures: Measures) {
+  const figures = await allInTurns(rounds, measures);
   return Object.fromEntries(Object.entries(figures).map(([name, all]) => [name, median(all)]));
 }
 

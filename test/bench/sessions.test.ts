@@ -6,7 +6,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { isAlive } from '../../src/os/alive.ts';
 import { writeNights } from '../support/journals.ts';
 import { createWorld, ORG, type World } from '../support/world.ts';
-import { inTurns, median, peakMiB, printFigures, processorMs } from './measure.ts';
+import { allInTurns, median, peakMiB, printFigures, processorMs } from './measure.ts';
 
 const TWELVE = Array.from({ length: 12 }, (_, i) => `staff-${i}`);
 const hook = (command: string, more = {}) => [{ hooks: [{ type: 'command', command, ...more }] }];
@@ -56,16 +56,17 @@ test('a message to an idle member', async () => {
     const { at } = await world.until(text, () => world.requests(name).find(({ news }) => news.includes(text)));
     return at - from;
   };
-  const { hand, member, person } = await inTurns(11, {
+  const { hand, member, person } = await allInTurns(11, {
     hand: until('bare', (text) => writeFileSync(bell, text)),
     member: until('exec', (text) => world.ok(['tell', 'exec', text], { env: asBusy })),
     person: until('exec', (text) => world.ok(['tell', 'exec', text])),
   });
 
   printFigures('A message to an idle member', {
-    'ringing the bell by hand, ms': hand,
-    'from a member, × by hand': member / hand,
-    'from the person, which resumes the session, × by hand': person / hand,
+    'ringing the bell by hand, ms': median(hand),
+    'from a member, × by hand': median(member) / median(hand),
+    'from the person, which resumes the session, × by hand': median(person) / median(hand),
+    'the slowest from the person, × by hand': Math.max(...person) / median(hand),
   });
 });
 
