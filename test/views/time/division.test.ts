@@ -92,6 +92,32 @@ test('a question, a pause and the time until org continue are all waits for you'
   expect(read(story).minutes).toEqual({ model: 7, you: 180 });
 });
 
+test('org sync counts its run of the gate, in a trace of its own', () => {
+  const story = alone({ policy: GATED });
+  pass(story, 5);
+  story.report('exec', 'done');
+  story.rest('exec');
+  const nothing = { member: 'exec', attempt: story.member('exec').attempt.id, commit: 'base', tree: '' };
+  story.must({ type: 'work.committed', ...nothing, base: 'base', changedFiles: 0, flags: [] });
+  story.must({ type: 'work.accepted', ...nothing });
+  pass(story, 60);
+  story.must({ type: 'sync.requested', ref: 'refs/heads/main', base: { commit: 'later', tree: 'later' } });
+  const work = { member: 'exec', attempt: story.member('exec').attempt.id, commit: 'merge', tree: 'merge' };
+  story.must({ type: 'work.committed', ...work, base: 'base', changedFiles: 1, flags: [] });
+  story.must({ type: 'gate.started', ...work, stage: 'commit' });
+  pass(story, 10);
+  gateRan(story, work, 10);
+
+  const { minutes, spans } = read(story);
+  expect(minutes).toEqual({ model: 5, you: 60, gate: 10 });
+  expect(spans.map(({ kind, run }) => `${kind} ${run.number}`)).toEqual([
+    'turn 1',
+    'member 1',
+    'objective 1',
+    'gate 2',
+  ]);
+});
+
 test('a question that was passed up to you holds up the one who asked', () => {
   const story = team(['api']);
   runTool(story, 'api', 10);
