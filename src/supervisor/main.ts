@@ -26,6 +26,8 @@ import { serveRequests } from './requests.ts';
 
 // Reading a long journal would grow the young heap by 50 MiB, and it would stay so all night.
 setFlagsFromString('--semi-space-growth-factor=1');
+// V8 would also let the old heap reach four times what is in use before it collects.
+setFlagsFromString('--heap-growing-percent=50');
 
 const HEARTBEAT_MS = 2 * SECOND;
 
