@@ -6,7 +6,7 @@ import { resultBranch } from '../core/chart/tree.ts';
 import { present } from '../core/text.ts';
 import { looseRef } from '../git/loose.ts';
 import { orgFolder } from '../install/places.ts';
-import { readDoubledJson, writeDoubled } from '../os/doubled.ts';
+import { readDoubledJson, writeDoubledJson } from '../os/doubled.ts';
 
 const COUNTS_KEPT = 50;
 
@@ -27,7 +27,7 @@ export async function behindBase(root: string, objective: Objective): Promise<nu
   const remembered = known.find(([these]) => these === commits);
   if (remembered) return remembered[1];
   const count = await countCommits(root, baseTip, [resultRef, ...has]);
-  if (count !== undefined) writeDoubled(path, JSON.stringify([[commits, count], ...known].slice(0, COUNTS_KEPT)));
+  if (count !== undefined) writeDoubledJson(path, [[commits, count], ...known].slice(0, COUNTS_KEPT));
   return count ?? 0;
 }
 

@@ -11,7 +11,7 @@ import type { Refusal } from '../core/refusal.ts';
 import { forgetOldObjectives } from '../core/rules/close.ts';
 import { evolve, judge } from '../core/rules/fold.ts';
 import { removeCaches } from '../os/cache.ts';
-import { readDoubledJson, writeDoubled } from '../os/doubled.ts';
+import { readDoubledJson, writeDoubledJson } from '../os/doubled.ts';
 import { fingerprint } from '../os/fingerprint.ts';
 import { type Checkpoint, checkpointFile, type Progress } from './checkpoint.ts';
 
@@ -119,10 +119,9 @@ export class Archive implements Checkpoint<Chart> {
   }
 
   #write(objective: Objective, { force = false } = {}): Archived {
-    const json = JSON.stringify(objective);
-    const checksum = fingerprint(json);
+    const checksum = fingerprint(JSON.stringify(objective));
     const path = this.#pathOf(checksum);
-    if (force || !existsSync(path)) writeDoubled(path, json);
+    if (force || !existsSync(path)) writeDoubledJson(path, objective);
     const archived = { id: objective.id, endedAt: objective.endedAt ?? 0, checksum };
     this.#unchanged.set(objective, archived);
     return archived;

@@ -1,6 +1,6 @@
 // The fold, cached, so that reading costs the same however long the journal grows.
 import { statSync } from 'node:fs';
-import { readDoubledJson, writeDoubled } from '../os/doubled.ts';
+import { readDoubledJson, writeDoubledJson } from '../os/doubled.ts';
 import { readRange } from '../os/lines.ts';
 
 const SAMPLE_BYTES = 512;
@@ -27,7 +27,7 @@ export function checkpointFile<State>(path: string, journal: string): Checkpoint
       const saved = readDoubledJson<{ source: string; progress: Progress<State> }>(path);
       return saved && saved.source === sourceOf(journal, saved.progress.offset) ? saved.progress : undefined;
     },
-    save: (progress) => writeDoubled(path, JSON.stringify({ source: sourceOf(journal, progress.offset), progress })),
+    save: (progress) => writeDoubledJson(path, { source: sourceOf(journal, progress.offset), progress }),
   };
 }
 

@@ -15,6 +15,12 @@ export function readDoubled(path: string): Buffer | undefined {
   return once?.length && twice?.subarray(once.length).equals(once) ? once : undefined;
 }
 
+/** V8 reads JSON that is all ASCII at twice the speed. */
+export function writeDoubledJson(path: string, value: unknown): void {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeDoubled(path, JSON.stringify(value).replace(/[\x80-\uffff]/g, escaped));
+}
+
 /** A power cut can leave a file of zeros, whose halves agree. That is not JSON. */
 export function readDoubledJson<T>(path: string): T | undefined {
   const json = readDoubled(path)?.toString();

@@ -1,14 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readDoubledJson, writeDoubled } from '../../src/os/doubled.ts';
+import { readDoubledJson, writeDoubledJson } from '../../src/os/doubled.ts';
 import { scratchFolder } from '../support/ground.ts';
 
 test('a value is read back only from a file that is whole', () => {
   const path = join(scratchFolder(), 'cache');
-  const value = { usd: 12.5, name: 'é…' };
+  const value = { usd: 12.5, name: 'é…🙂' };
   expect(readDoubledJson(path)).toBeUndefined();
-  writeDoubled(path, JSON.stringify(value));
+  writeDoubledJson(path, value);
   expect(readDoubledJson(path)).toEqual(value);
 
   const whole = readFileSync(path);

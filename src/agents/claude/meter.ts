@@ -6,7 +6,7 @@ import type { Fact } from '../../core/decide/action.ts';
 import type { SpendRow } from '../../core/events/events.ts';
 import { exactUsd } from '../../core/money.ts';
 import { memberFolder } from '../../install/places.ts';
-import { readDoubledJson, writeDoubled } from '../../os/doubled.ts';
+import { readDoubledJson, writeDoubledJson } from '../../os/doubled.ts';
 import { readLines } from '../../os/lines.ts';
 import { until } from '../../os/until.ts';
 import { isFromCloudRegion, priceRequest } from './prices.ts';
@@ -53,7 +53,7 @@ export async function meter(root: string, seat: Seat, mark?: string): Promise<Fa
     seat.member.spend.filter((row) => !cached || !isClaudes(row)),
   );
   tally.marks = tally.marks.slice(-MARKS_KEPT);
-  if (!cached || JSON.stringify(tally.offsets) !== before) writeDoubled(path, JSON.stringify(tally));
+  if (!cached || JSON.stringify(tally.offsets) !== before) writeDoubledJson(path, tally);
   const rows = tally.rows.map((row) => ({ ...row, usd: exactUsd(row.usd) }));
   return { type: 'spend.metered', usd: exactUsd(rows.reduce((sum, row) => sum + row.usd, 0)), rows };
 }
