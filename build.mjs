@@ -85,6 +85,8 @@ const results = await Promise.all([
     build({ ...forNode, ...wrapped('org.js'), stdin: entryFor(command), outfile: `dist/code/${command}-org.js` }),
   ),
   build({ ...forNode, entryPoints: ['src/supervisor/main.ts'], outfile: 'dist/supervisor.js' }),
+  build({ ...forNode, entryPoints: ['src/worker/main.ts'], outfile: 'dist/worker.cjs' }),
+  build({ ...forNode, entryPoints: ['src/fleet/nats/link.ts'], outfile: 'dist/nats.cjs' }),
   build({ ...forNode, entryPoints: ['src/os/guard.ts'], outfile: 'dist/guard.cjs' }),
   ...['token-keeper', 'proxy'].map((name) =>
     build({ ...forNode, entryPoints: [`src/integrations/${name}.ts`], outfile: `dist/${name}.cjs` }),

@@ -1,4 +1,4 @@
-import { attachTo, reopenCommand } from '../src/agents/claude/claude.ts';
+import { attachCommand, attachTo, reopenCommand } from '../src/agents/claude/claude.ts';
 import { openCaller, seatOrDefault } from '../src/app/caller.ts';
 import { providerOf } from '../src/core/chart/providers.ts';
 import { startedSessionOf } from '../src/core/chart/session.ts';
@@ -19,6 +19,12 @@ export const attach = defineCommand({
     const session = startedSessionOf(member);
     if (!session) {
       throw new Refusal('no-session', `${member.name} has no session: it has not started. See \`org status\`.`);
+    }
+    if (member.machine !== null) {
+      throw new Refusal(
+        'no-terminal',
+        `${member.name} runs on ${member.machine}. Step into it there with \`${attachCommand(session.handle ?? session.id)}\`, or see what it does with \`org inspect ${member.name}\`.`,
+      );
     }
     if (!providerOf(seat).hasBell) {
       throw new Refusal(

@@ -2,6 +2,7 @@ import { openCaller, request, seatNamed } from '../src/app/caller.ts';
 import { about } from '../src/core/decide/action.ts';
 import { iso } from '../src/core/events/fields.ts';
 import { formatDuration } from '../src/core/time.ts';
+import { journalNow } from '../src/journal/lease-file.ts';
 import { defineCommand } from './support/command.ts';
 import { durationOf } from './support/input.ts';
 import { needOption, personsFlag } from './support/need.ts';
@@ -15,7 +16,7 @@ export const extend = defineCommand({
     const ms = durationOf(duration, 'The duration');
     const caller = await openCaller();
     const seat = seatNamed(caller, name);
-    const until = iso(Date.now() + ms);
+    const until = iso(journalNow(caller.root) + ms);
     const settles = personsFlag(caller, 'need', flags.need);
     request(caller, about(seat, { type: 'member.extended', by: caller.actor, until, settles }));
     const text = `${seat.member.name} is left alone for ${formatDuration(ms)}.${caller.self ? ' End your turn; you will be woken.' : ''}`;

@@ -10,7 +10,7 @@ export const inspect = defineCommand({
   options: { full: switchOption("All of the gate's output, however long") },
   async run([name = ''], { full = false }) {
     const caller = await openCaller();
-    const inspection = inspectMember(caller, seatNamed(caller, name), full);
+    const inspection = await inspectMember(caller, seatNamed(caller, name), full);
     return { text: describeInspection(inspection), json: inspection };
   },
 });

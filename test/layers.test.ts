@@ -19,7 +19,7 @@ const LAYERS = [
     'session-gate',
     'integrations',
   ],
-  ...['demo', 'app', 'supervisor', 'dashboard'],
+  ...['fleet', 'demo', 'app', 'supervisor', 'worker', 'dashboard'],
 ];
 
 const FILES = readdirSync('src', { recursive: true })

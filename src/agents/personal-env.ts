@@ -6,7 +6,7 @@ import { SESSION_MARKER } from './claude/names/variables.ts';
 const MEMBER_MARKER = /^ORG_(MEMBER|OBJECTIVE|ROOT|PORT|BASE)$/;
 const MEMBER_BIN = /^(?:[A-Za-z]:\\)?[^:;]*[\\/]\.org[\\/]members[\\/][^:;]*[:;]/;
 const SERVICE_TOKEN =
-  /^((GH|GITHUB)(_ENTERPRISE)?_TOKEN|GITEA_TOKEN|GITLAB_TOKEN|LINEAR_API_KEY|JIRA_(API_TOKEN|EMAIL))$/;
+  /^((GH|GITHUB)(_ENTERPRISE)?_TOKEN|GITEA_TOKEN|GITLAB_TOKEN|LINEAR_API_KEY|JIRA_(API_TOKEN|EMAIL)|ORG_NATS_[A-Z_]+)$/;
 const WAS = 'ORG_WAS_';
 
 function without(env: NodeJS.ProcessEnv, pattern: RegExp): NodeJS.ProcessEnv {
@@ -20,7 +20,7 @@ export function personalEnv(): NodeJS.ProcessEnv {
   return { ...env, PATH: process.env.PATH?.replace(MEMBER_BIN, '') };
 }
 
-/** The tokens of forges and trackers, which are for `org` and the person's own commands alone. */
+/** The tokens of forges, trackers and NATS, which are for `org` and the person's own commands alone. */
 export function serviceTokens(): Record<string, string> {
   const names = Object.keys(process.env).filter((name) => SERVICE_TOKEN.test(name) && process.env[name]);
   return Object.fromEntries(names.map((name) => [name, process.env[name] ?? '']));

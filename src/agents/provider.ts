@@ -16,6 +16,8 @@ export interface Sighting {
   startedAt: number;
 }
 
+export type Reading = Extract<Fact, { type: 'spend.metered' }>;
+
 export interface Checkup {
   version: string;
   payer: string;
@@ -31,13 +33,13 @@ export interface Provider {
   /** Returns the session's handle, if that may have changed. */
   deliver: (root: string, seat: Seat, delivery: Delivery) => Promise<string | undefined>;
   /** For a provider with a bell, whose first ring can be missed. */
-  ringAgain?: (root: string, seat: Seat) => void;
+  ringAgain?: (root: string, seat: Seat) => void | Promise<void>;
   /** Returns once the process has gone. After `turn` the session can be resumed. */
   stop: (root: string, seat: Seat, what: 'turn' | 'session') => Promise<void>;
   /** For each seat, its sessions. */
   observe: (root: string, seats: Seat[]) => Promise<Sighting[][]>;
   /** The member's running total. */
-  meter: (root: string, seat: Seat) => Promise<Fact>;
+  meter: (root: string, seat: Seat) => Promise<Reading>;
   /** Its last steps, for a manager or a replacement. */
   digest: (seat: Seat, now: number) => string;
 }

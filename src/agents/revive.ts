@@ -6,6 +6,7 @@ import { outstandingHome } from '../core/chart/outstanding.ts';
 import { orgFolder } from '../install/places.ts';
 import { pinRuntime } from '../install/runtime.ts';
 import { isSandboxed, supervisorPid } from '../install/supervisor-lock.ts';
+import { isWorkerRoot } from '../install/worker-places.ts';
 import type { OrgJournal } from '../journal/open.ts';
 import { nodeProgram } from '../os/node.ts';
 import { claudeProgram } from './claude/names/variables.ts';
@@ -18,7 +19,7 @@ function supervisorLog(root: string): string {
 /** Safe to call at any time: of several that start at once, the journal lets one in. */
 export function reviveSupervisor(root: string, { state: chart, hasNewerLines }: OrgJournal): void {
   const home = outstandingHome(chart);
-  if (!home || hasNewerLines || supervisorPid(root, chart) !== null || isSandboxed(root)) return;
+  if (!home || hasNewerLines || supervisorPid(root, chart) !== null || isSandboxed(root) || isWorkerRoot(root)) return;
   const program = join(pinRuntime(home, { kind: 'run', path: root }), 'supervisor.js');
   const log = openSync(supervisorLog(root), 'a', 0o600);
   const env = {

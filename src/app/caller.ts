@@ -12,11 +12,13 @@ import { listSome, oneLine } from '../core/text.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { requestFolder } from '../install/sandbox-places.ts';
 import { isSandboxed } from '../install/supervisor-lock.ts';
+import { isWorkerRoot } from '../install/worker-places.ts';
 import type { Ended } from '../journal/archive.ts';
 import { type OrgJournal, openHistory, openJournal, openMachineJournal } from '../journal/open.ts';
+import { outboxChannel } from '../journal/outbox.ts';
 import { folderChannel } from '../journal/request-folder.ts';
 import { ask } from '../journal/requests.ts';
-import { requirePerson } from './person.ts';
+import { requireOwnJournal } from './person.ts';
 
 export interface Caller extends Repository {
   journal: OrgJournal;
@@ -42,8 +44,9 @@ export function personIn(repository: Repository, ended: Ended = 'all'): Caller {
 
 /** Journals a request, or has the supervisor do so, and makes sure that someone will act on it. */
 export function request({ root, journal, self }: Caller, draft: Draft): void {
-  if (!self) requirePerson(root, journal.state);
+  if (!self) requireOwnJournal(root, journal.state);
   if (self && isSandboxed(root)) ask(journal, self, folderChannel(requestFolder(root, self)), draft);
+  else if (self && isWorkerRoot(root)) ask(journal, self, outboxChannel(root, self), draft);
   else journal.request(draft);
   reviveSupervisor(root, journal);
 }

@@ -2,6 +2,7 @@ import type { Objective, Seat } from '../core/chart/chart.ts';
 import { type Landed, landingsOf } from '../core/chart/history.ts';
 import { resultBranch, workBranch } from '../core/chart/tree.ts';
 import { Refusal } from '../core/refusal.ts';
+import { askForNews } from '../fleet/news.ts';
 import { type GitOptions, git, isAncestor, resolveCommit, treeOf } from '../git/git.ts';
 import { changesSince, withTreeOf } from '../git/look.ts';
 import { reconnect } from '../git/repair.ts';
@@ -35,6 +36,7 @@ export async function memberSpan(root: string, seat: Seat): Promise<Span> {
     const why = member.review ? 'is a reviewer, and changes nothing' : 'has not started';
     throw new Refusal('no-work', `${member.name} ${why}. For the result so far: org diff`);
   }
+  await askForNews(root, seat);
   const unlanded = await unlandedSpan(root, seat);
   if (unlanded) return unlanded;
   if (member.manager === null) return resultSpan(root, objective);

@@ -81,7 +81,12 @@ async function cleanWorktree(root: string, seat: Seat, { removed, kept, warnings
 }
 
 /** A worktree with something that no commit holds stays. */
-async function saveAll(root: string, worktree: string, branch: string, { objective, member }: Seat): Promise<void> {
+export async function saveAll(
+  root: string,
+  worktree: string,
+  branch: string,
+  { objective, member }: Seat,
+): Promise<void> {
   await repairWorktree(root, worktree);
   const { commit, leftOut } = await saveWork(worktree, branch, savedMessage(member.name));
   if (leftOut.length > 0) {

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
-import { providerFor } from '../agents/registry.ts';
+import { digestOf } from '../agents/digest.ts';
 import type { Seat } from '../core/chart/chart.ts';
 import { isAbove } from '../core/chart/tree.ts';
 import { describeTrouble, unansweredTrouble } from '../core/chart/trouble.ts';
 import { Refusal } from '../core/refusal.ts';
+import { askForNews, gateLogHere } from '../fleet/news.ts';
 import { readRange } from '../os/lines.ts';
 import type { Inspection } from '../views/inspection.ts';
 import { memberStatus } from '../views/status.ts';
@@ -13,18 +14,20 @@ import { outsideOf } from './look.ts';
 /** From each end of a long log. Together they fit in one tool result. */
 const EXCERPT_BYTES = 8000;
 
-export function inspect(caller: Caller, seat: Seat, isFull: boolean): Inspection {
+export async function inspect(caller: Caller, seat: Seat, isFull: boolean): Promise<Inspection> {
   const { objective, member } = seat;
   if (member !== caller.self?.member && !isAbove(objective, caller.actor, member)) {
     throw new Refusal('not-below', `${member.name} is not below you. Ask it with \`org tell\`, or ask your manager.`);
   }
+  await askForNews(caller.root, seat);
   const trouble = unansweredTrouble(member);
+  const gate = member.gate && { ...member.gate, log: gateLogHere(caller.root, seat, member.gate.log) };
   return {
     ...memberStatus(seat, outsideOf(caller)),
     trouble: trouble && describeTrouble(trouble),
-    gate: member.gate && { ...member.gate, output: readLog(member.gate.log, isFull) ?? member.gate.tail },
+    gate: gate && { ...gate, output: readLog(gate.log, isFull) ?? gate.tail },
     verdict: member.lastVerdict,
-    digest: providerFor(seat).digest(seat, Date.now()),
+    digest: digestOf(caller.root, seat),
   };
 }
 

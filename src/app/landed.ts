@@ -1,4 +1,5 @@
 // The journal says what has landed. Anyone can move a branch, so each use of it first checks that it still has that.
+
 import type { Objective } from '../core/chart/chart.ts';
 import { isAtWork, landingBranch } from '../core/chart/tree.ts';
 import { Refusal } from '../core/refusal.ts';
@@ -7,6 +8,7 @@ import { git, isAncestor, resolveAll, tipOf } from '../git/git.ts';
 import { keep, landedRef } from '../git/kept.ts';
 import { looseRef } from '../git/loose.ts';
 import { checkoutOf } from '../git/worktree.ts';
+import { isWorkerRoot } from '../install/worker-places.ts';
 import { openJournal } from '../journal/open.ts';
 
 let queue: Promise<unknown> = Promise.resolve();
@@ -14,6 +16,8 @@ let queue: Promise<unknown> = Promise.resolve();
 /** The tip of the branch that work lands on, put back first if landed work has left it. Commits on top are welcome. */
 export async function landedTip(root: string, objective: Objective): Promise<string> {
   const [branch, landed] = [landingBranch(objective), objective.tip.commit];
+  // A worker has a copy, which may be a moment behind its copy of the journal.
+  if (isWorkerRoot(root)) return tipOf(root, branch);
   const ref = landedRef(objective, branch);
   if ([`refs/heads/${branch}`, ref].every((name) => looseRef(root, name) === landed)) return landed;
   const [tip, kept, commit] = await resolveAll(root, [`refs/heads/${branch}`, ref, `${landed}^{commit}`]);

@@ -4,18 +4,20 @@ import { existsSync } from 'node:fs';
 import type { Objective } from '../core/chart/chart.ts';
 import { worktreeOf } from '../install/places.ts';
 import { supervisorPid } from '../install/supervisor-lock.ts';
+import { hasLease, journalNow } from '../journal/lease-file.ts';
 import { type ObjectiveStatus, type Outside, type Status, statusOf } from '../views/status.ts';
 import { behindBase } from './behind.ts';
 import { accessOf, type Caller, lastEnded, liveObjectives } from './caller.ts';
 
 export function outsideOf({ root, journal }: Caller): Outside {
   return {
-    now: Date.now(),
+    now: journalNow(root),
     accessOf,
     worktreeOf: (seat) => (seat.member.workspace && existsSync(worktreeOf(root, seat)) ? worktreeOf(root, seat) : null),
-    supervisorPid: supervisorPid(root, journal.state),
+    supervisorPid: hasLease(root) ? (journal.state.supervisor?.pid ?? null) : supervisorPid(root, journal.state),
     journal: { path: journal.path, unreadableLines: journal.unreadableLines },
     hasNewerLines: journal.hasNewerLines,
+    leases: journal.state.leases,
   };
 }
 

@@ -1,4 +1,5 @@
 // Telling the person from a member that has lost, or dropped, the variables that name it.
+
 import type { Chart, Seat } from '../core/chart/chart.ts';
 import { liveSessionOf } from '../core/chart/session.ts';
 import { Refusal } from '../core/refusal.ts';
@@ -6,6 +7,7 @@ import { SECOND } from '../core/time.ts';
 import { findRepository } from '../git/repository.ts';
 import { journalPath } from '../install/places.ts';
 import { isSandboxed } from '../install/supervisor-lock.ts';
+import { isLent, isWorkerRoot } from '../install/worker-places.ts';
 import { openJournal } from '../journal/open.ts';
 import { ancestors } from '../os/ancestors.ts';
 
@@ -33,13 +35,23 @@ export function requirePerson(root: string, chart: Chart): void {
   );
 }
 
+/** A worker speaks only for its members. So while it runs, nothing in its clone can be told from one of them. */
+export function requireOwnJournal(root: string, chart: Chart): void {
+  requirePerson(root, chart);
+  if (!isLent(root) && !isWorkerRoot(root)) return;
+  throw new Refusal(
+    'clone-lent',
+    'This clone is lent to a fleet by `org worker`, which cannot act as the person. Run this on the coordinator, or stop the worker first.',
+  );
+}
+
 /** The member from whose session this process descends. */
 function enclosingSeat({ objectives }: Chart): Seat | undefined {
   // After a reboot, a recorded process id may be that of the person's shell.
   const bootedAt = Date.now() - process.getBuiltinModule('node:os').uptime() * SECOND;
   const running = objectives.flatMap((objective) =>
     objective.members.flatMap((member) => {
-      const pid = liveSessionOf(member)?.pid;
+      const pid = member.machine === null && liveSessionOf(member)?.pid;
       return pid && member.pulse.lifeAt > bootedAt ? [{ pid, seat: { objective, member } }] : [];
     }),
   );

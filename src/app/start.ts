@@ -21,8 +21,9 @@ import { createJournal, openJournal, openMachineJournal } from '../journal/open.
 import { openWorkBranches } from '../sandbox/repository.ts';
 import type { Started } from '../views/intro.ts';
 import { type Caller, objectiveNamed, request } from './caller.ts';
+import { requireOwnJournal } from './person.ts';
 import { uncommittedFiles } from './preflight.ts';
-import { arrangePublishing } from './publish.ts';
+import { arrangePublishing, handOverToken } from './publish.ts';
 import { type Choices, checkTerms, draftTerms, type Terms } from './terms.ts';
 
 export interface StartOrder extends Choices, Omit<Work, 'stem' | 'plan'> {
@@ -46,10 +47,12 @@ export type StartEvent = Unstamped<EventOf<'objective.started'>>;
 
 export async function startObjective(caller: Caller, order: StartOrder, how: Attendance = {}): Promise<Started> {
   caller.journal.requireWritable();
+  requireOwnJournal(caller.root, caller.journal.state);
   const terms = await draftTerms(caller, order);
   const publishing = order.publish && (await arrangePublishing(caller, terms.base, order.publish, order.issue));
   const check = await checkTerms(caller, terms, how);
   enrol(caller.root);
+  if (terms.policy.fleet) await handOverToken(caller);
   const stem = order.plan?.id ?? stemOf(order.text, order.issue);
   const work = { ...order, stem, text: publishing?.issueText ?? order.text, plan: order.plan?.plan };
   const event = await reserveStart(caller, terms, check, work);

@@ -1,7 +1,7 @@
 // What the person, or a manager, does to work that is under way.
 
 import { isRule, RULE_FORM } from '../agents/claude/names/rules.ts';
-import { providerFor } from '../agents/registry.ts';
+import { digestOf } from '../agents/digest.ts';
 import { reviveSupervisor } from '../agents/revive.ts';
 import { headroomUsd, isExhausted } from '../core/chart/budget.ts';
 import type { Objective, Seat } from '../core/chart/chart.ts';
@@ -58,7 +58,7 @@ export function needNamed({ journal }: Caller, id: string, objective?: string): 
 export function applyRemedy(caller: Caller, need: Need, remedy: Remedy): void {
   if (remedy.do === 'permit') mustBeRule(remedy.rule);
   const now = Date.now();
-  request(caller, eventFor(need, remedy, { now, digestOf: (seat) => providerFor(seat).digest(seat, now) }));
+  request(caller, eventFor(need, remedy, { now, digestOf: (seat) => digestOf(caller.root, seat) }));
 }
 
 export function permit(caller: Caller, objectives: Objective[], rule: string, settles?: string): void {
@@ -148,7 +148,7 @@ interface Replacement {
 export function reassign(caller: Caller, seat: Seat, { model, note = '', settles }: Replacement): string {
   const { objective, member } = seat;
   const successor = successorName(objective, member);
-  const digest = member.transcripts.length > 0 ? providerFor(seat).digest(seat, Date.now()) : '';
+  const digest = member.transcripts.length > 0 ? digestOf(caller.root, seat) : '';
   request(
     caller,
     about(seat, {

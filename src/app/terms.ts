@@ -13,6 +13,7 @@ import { hasIdentity, resolveCommit, tryGit } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
 import { orgHome } from '../install/places.ts';
 import { refuseSecretsIn } from '../journal/secrets.ts';
+import { describeFleet } from './fleet.ts';
 import { type Base, checkCopies, checkProviders, providerTermsOf, requireGit, resolveBase } from './preflight.ts';
 import { chooseSandbox } from './sandbox.ts';
 import { teamToolsOf } from './team-tools.ts';
@@ -55,7 +56,8 @@ export async function draftTerms(repository: Repository, choices: Choices): Prom
   const policy = { ...policyOf(config, choices), ...teamToolsOf(repository, config), sandbox };
   refuseSecretsIn(policy);
   const { payer, warnings: harnessNotes } = await checkProviders(repository, policy);
-  const notes = present([...sandboxNotes, ...harnessNotes, ...(await gitNotes(root))]);
+  const fleetNotes = policy.fleet ? await describeFleet(root, policy.fleet) : [];
+  const notes = present([...sandboxNotes, ...harnessNotes, ...fleetNotes, ...(await gitNotes(root))]);
   return { config, base, policy, isRepair: choices.redBase ?? false, payer, warnings, notes };
 }
 
@@ -84,6 +86,7 @@ function policyOf(config: Config, order: Choices): Policy {
     prices,
     notify,
     providers: providerTermsOf(config),
+    fleet: config.fleet ?? undefined,
     maxUsagePercent: order.maxUsagePercent ?? null,
   };
 }

@@ -5,6 +5,7 @@ import { isRule, PERMISSION_MODES, RULE_FORM } from '../agents/claude/names/rule
 import type { Choice } from '../agents/provider.ts';
 import { isGlob, normaliseGlob } from '../core/chart/globs.ts';
 import { DURATION_FORM, parseDuration } from '../core/time.ts';
+import { FleetKey } from './fleet.ts';
 import { Amount, list, Model, notList, orQuoted, section, whole } from './forms.ts';
 import { Notify } from './notify.ts';
 import { SandboxKey } from './sandbox.ts';
@@ -177,6 +178,7 @@ export const Config = section({
   providers: key(Providers, ['claude'], 'The agents that members run on, in order of preference.'),
   forge: ForgeKey,
   tracker: TrackerKey,
+  fleet: FleetKey,
   github: v.optional(GitHub, {}),
   notify: key(
     v.nullable(Notify),

@@ -30,3 +30,8 @@ export async function releaseAll(root: string, objective: { id: string }): Promi
   }
   await release(root, unneeded);
 }
+
+/** For work that has been handed in: as its author left it, as it is judged, and where its review starts. */
+export function handedInRefs(objective: { id: string }, member: { name: string }): string[] {
+  return ['work', 'judged', 'since'].map((kind) => keptRef(objective, `${kind}/${member.name}`));
+}

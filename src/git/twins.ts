@@ -1,8 +1,9 @@
 // Work lands as one new commit, so the result branch does not say which of a member's commits it holds, and git alone
 // would see a member's earlier landing as a conflict. So each commit that lands has a twin with the same files, whose
 // parents are that commit, the twin before it and the member's work. Merges and comparisons use the twin.
+
 import type { Objective } from '../core/chart/chart.ts';
-import { git } from './git.ts';
+import { git, resolveAll } from './git.ts';
 import { looseRef } from './loose.ts';
 import { linkCommit } from './replay.ts';
 
@@ -56,4 +57,15 @@ export async function forkOf(root: string, objective: Objective, tip: string, ..
   const [only, other] = await basesOf(landed);
   // There are two when the member has merged the result branch itself since, and that is the later.
   return only && !other ? only : git(root, ['merge-base', tip, ...heads]);
+}
+
+/** What another clone needs, besides these commits, to merge and compare as this one does. */
+export async function twinRefsOf(
+  root: string,
+  objective: Objective,
+  commits: string[],
+): Promise<Record<string, string>> {
+  const refs = commits.map((commit) => `refs/${twinName(objective, commit)}`);
+  const twins = await resolveAll(root, refs);
+  return Object.fromEntries(refs.flatMap((ref, i) => (twins[i] ? [[ref, twins[i]]] : [])));
 }

@@ -1,7 +1,9 @@
 // Where things are kept.
+
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Objective, Seat } from '../core/chart/chart.ts';
+import { shortSha } from '../core/text.ts';
 import { fingerprint } from '../os/fingerprint.ts';
 import { readIfPresent } from '../os/whole.ts';
 
@@ -57,12 +59,16 @@ export function personsCheckout(root: string, objective: Objective): string {
 }
 
 export function worktreeOf(root: string, { objective, member }: Seat): string {
-  return join(checkoutsFolder(root, objective), member.worktreeName);
+  return join(checkoutsFolder(root, objective), member.worktreeName + (member.moves > 0 ? `_${member.moves}` : ''));
 }
 
 /** The underscore keeps it apart from every member's name. */
 export function gateCheckout(root: string, objective: Owner, slot: number): string {
   return join(checkoutsFolder(root, objective), `_gate-${slot}`);
+}
+
+export function gateLog(root: string, seat: Seat, { commit, isQuick }: { commit: string; isQuick: boolean }): string {
+  return join(memberFolder(root, seat), `${isQuick ? 'quick' : 'gate'}-${shortSha(commit)}.log`);
 }
 
 export function gateLocksFolder(root: string): string {

@@ -16,3 +16,8 @@ export function cacheFolder(root: string, home: string): string {
 export function requestFolder(root: string, { objective, member }: Seat): string {
   return join(sandboxFolder(root, objective.home), 'requests', objective.id, member.name);
 }
+
+/** Where a command asks for news of a member on another machine. */
+export function looksFolder(root: string, home: string): string {
+  return join(sandboxFolder(root, home), 'looks');
+}

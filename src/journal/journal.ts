@@ -43,7 +43,7 @@ export interface Entry<Event> {
 export class Journal<State, Event extends { id: string }> {
   readonly path: string;
   readonly #meaning: Meaning<State, Event>;
-  readonly #checkpoint: Checkpoint<State> | undefined;
+  #checkpoint: Checkpoint<State> | undefined;
   readonly #restore: (() => void) | undefined;
   #progress: Progress<State>;
   #recentIds: Set<string>;
@@ -129,6 +129,12 @@ export class Journal<State, Event extends { id: string }> {
     const { event, refusal } = this.attempt(draft);
     if (refusal) throw refusal;
     return event;
+  }
+
+  /** Folds in an event that is on its way to the journal, for this process alone. Returns why it would be refused. */
+  assume(draft: Unstamped<Event>): Refusal | undefined {
+    this.#checkpoint = undefined;
+    return this.#meaning.evolve(this.state, this.#stamp(draft));
   }
 
   /** What this release cannot read may change what its own lines would mean. */

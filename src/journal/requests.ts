@@ -1,7 +1,8 @@
 // How a member that cannot write the journal adds to it. Its request goes by a channel that only it can use to
 // whoever holds the journal, and the ruling comes back as a line of the journal: the event, or `request.refused`.
+
 import type { Seat } from '../core/chart/chart.ts';
-import { type Draft, type OrgEvent, parseEvent } from '../core/events/events.ts';
+import { type Draft, isRoutine, type OrgEvent, parseEvent } from '../core/events/events.ts';
 import { FORMAT_VERSION, iso } from '../core/events/fields.ts';
 import { Refusal } from '../core/refusal.ts';
 import { judgeRequest } from '../core/rules/requests.ts';
@@ -20,6 +21,8 @@ export interface Request {
   /** The event that it asks for, as JSON. */
   body: string;
 }
+
+export type Holder = Pick<OrgJournal, 'read' | 'has' | 'attempt'>;
 
 export interface Channel {
   send: (request: Request) => void;
@@ -42,28 +45,33 @@ export function ask(journal: OrgJournal, author: Seat, channel: Channel, draft: 
   };
 
   channel.send({ id, body: lineWithoutSecrets(draft) });
-  for (const deadline = performance.now() + patienceMs; performance.now() < deadline; pause(LOOK_EVERY_MS)) {
-    if (isGranted()) return;
-  }
+  if (holdsWithin(patienceMs, isGranted)) return;
   channel.withdraw(id);
   if (isGranted()) return;
   throw new Refusal(
     'no-answer',
-    "org's supervisor did not answer, so nothing was recorded. Run this again as a new command, which restarts the supervisor.",
+    author.member.machine === null
+      ? "org's supervisor did not answer, so nothing was recorded. Run this again as a new command, which restarts the supervisor."
+      : "org's coordinator, which is on another machine, did not answer. See with `org status` whether this took effect, and if not run it again.",
   );
 }
 
-/** The holder's side. The ruling is in the journal when it returns. */
-export function answer(journal: OrgJournal, author: Seat, { id, body }: Request): void {
+/** The holder's side. The ruling is in the journal when it returns. `mayAsk` says what the channel is good for. */
+export function answer(journal: Holder, author: Seat, { id, body }: Request, mayAsk = judgeRequest): void {
   const eventId = eventIdOf(author, id);
   journal.read();
   if (journal.has(eventId)) return;
   const event = eventIn(body, eventId);
-  const refusal = event ? (judgeRequest(author, event) ?? journal.attempt(event).refusal) : unreadable();
+  const refusal = event ? (mayAsk(author, event) ?? journal.attempt(event).refusal) : unreadable();
   // One that lost a race is in the journal already, where its author reads the same ruling.
-  if (!refusal || journal.has(eventId)) return;
+  if (!refusal || journal.has(eventId) || (event && isRoutine(event))) return;
   const note = { type: 'request.refused', request: eventId, code: refusal.code, text: refusal.message } as const;
   journal.attempt({ ...note, ...stampOf(eventId) });
+}
+
+export function mayAskFor(author: Seat, body: string): boolean {
+  const event = eventIn(body, '');
+  return event !== undefined && !judgeRequest(author, event);
 }
 
 function eventIn(body: string, id: string): OrgEvent | undefined {
@@ -86,7 +94,11 @@ function unreadable(): Refusal {
   return new Refusal('bad-request', 'The request was too long, or not an event. Shorten it, and send it with `org`.');
 }
 
-/** Commands append synchronously, and do not know which way their event travels. */
-function pause(ms: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+/** Commands and hooks append synchronously, and do not know which way their event travels. So this blocks. */
+export function holdsWithin(ms: number, holds: () => boolean): boolean {
+  for (let waitedMs = 0; !holds(); waitedMs += LOOK_EVERY_MS) {
+    if (waitedMs >= ms) return false;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOOK_EVERY_MS);
+  }
+  return true;
 }

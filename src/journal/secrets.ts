@@ -17,13 +17,14 @@ function secrets(): { name: string; value: string }[] {
 
 export function lineWithoutSecrets(event: object): string {
   const line = JSON.stringify(event);
-  const found = secrets().filter(({ value }) => line.includes(value));
-  if (found.length === 0) return line;
+  if (withoutSecrets(line) === line) return line;
   return JSON.stringify(event, (key, field: unknown) =>
-    typeof field === 'string' && !NAMES.test(key)
-      ? found.reduce((text, { value }) => text.replaceAll(value, '[redacted]'), field)
-      : field,
+    typeof field === 'string' && !NAMES.test(key) ? withoutSecrets(field) : field,
   );
+}
+
+export function withoutSecrets(text: string): string {
+  return secrets().reduce((rest, { value }) => rest.replaceAll(value, '[redacted]'), text);
 }
 
 /** For settings that are acted on as they were journalled, and that would mean something else with a secret taken out. */

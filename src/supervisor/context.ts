@@ -11,6 +11,8 @@ export interface Context extends Effects {
   journal: Pick<OrgJournal, 'state' | 'offset' | 'read'>;
   machine: Pick<MachineJournal, 'read' | 'attempt'>;
   openedAt: number;
+  /** Keeps the workers' leases and their copies of the journal up to date. */
+  attendWorkers: () => void;
   /** Journals an event under this term. It has no effect once another supervisor has taken over. */
   append: (draft: Draft) => Entry<OrgEvent>;
 }

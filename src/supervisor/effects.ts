@@ -31,14 +31,18 @@ export interface Effects {
   notify: (target: NotifyTarget, notice: Outgoing) => Promise<void>;
   /** What the buttons sent to this ntfy topic have posted. Null is a sign of life. */
   readReplies: (topic: string, signal: AbortSignal) => AsyncIterable<string | null>;
-  freePort: (taken: number[]) => Promise<number>;
-  isAlive: (pid: number) => boolean;
+  /** These two are asked of the member's own machine. */
+  freePort: (seat: Seat, taken: number[]) => Promise<number>;
+  isAlive: (seat: Seat, pid: number) => boolean;
   isDiskFull: () => boolean;
   logFailure: (what: string, error: unknown) => void;
 }
 
 /** Why work could never land as it is, in words for its author. */
-export type Objection = Pick<EventOf<'work.returned'>, 'reason' | 'text'>;
+export interface Objection {
+  reason: 'scope' | 'conflict' | 'message';
+  text: string;
+}
 
 /** A question for the author, about new files that may not be meant to land. */
 export type Query = Pick<EventOf<'work.queried'>, 'paths' | 'text'>;
@@ -79,6 +83,8 @@ export interface GateSubject {
   base: string;
   /** It is `verify.quick` that runs, and not the gate. */
   isQuick: boolean;
+  /** The worker to run it on, if any. */
+  machine?: string;
 }
 
 export interface Gate {

@@ -1,10 +1,10 @@
 // The steps under way. Each gets its time limit here, and its failure is journalled here.
-
-import { Refusal } from '../core/refusal.ts';
+import { hasCode, Refusal } from '../core/refusal.ts';
 import { formatDuration, SECOND } from '../core/time.ts';
 import { cancellable } from '../os/cancellation.ts';
 import type { Context } from './context.ts';
 import type { Work } from './work.ts';
+import { LEASE_ENDED } from './workers/coordinator.ts';
 
 /** How long a step that is out of time has to end its programs, before it is given up on. */
 const GRACE_MS = 5 * SECOND;
@@ -22,6 +22,10 @@ export class Jobs {
 
   running(): Map<string, Work['step']> {
     return new Map([...this.#running].map(([lane, { work }]) => [lane, work.step]));
+  }
+
+  elsewhere(): Map<string, string> {
+    return new Map([...this.#running].flatMap(([lane, { work }]) => (work.machine ? [[lane, work.machine]] : [])));
   }
 
   start(work: Work | undefined): boolean {
@@ -72,6 +76,8 @@ export class Jobs {
 
   async #recordFailure({ step, lane, failureOf }: Work, error: unknown): Promise<void> {
     const { append, clock, logFailure } = this.#context;
+    // That is nobody's fault, and what is due now is decided afresh.
+    if (hasCode(error, LEASE_ENDED)) return;
     logFailure(`${step} for ${lane}`, error);
     try {
       append(failureOf(error));

@@ -34,9 +34,17 @@ export async function supervise(context: Context, alarm: Alarm, isInCharge: () =
 
   function pass(): void {
     const awakeSince = clock.awakeSince();
+    context.attendWorkers();
     jobs.abortUnwanted();
     const lost = monitor.walk(clock.now(), awakeSince);
-    const observations = { repository: root, machine: machine.read(), awakeSince, running: jobs.running(), lost };
+    const observations = {
+      repository: root,
+      machine: machine.read(),
+      awakeSince,
+      running: jobs.running(),
+      elsewhere: jobs.elsewhere(),
+      lost,
+    };
     const facts = JSON.stringify([journal.offset, observations.machine.accounts, [...observations.running], [...lost]]);
     const actions = pace.decide(facts, () => decide(journal.state, observations, clock.now()));
     if (actions.map(perform).includes(true)) alarm.wake();

@@ -7,6 +7,7 @@ import { reviveSupervisor } from '../agents/revive.ts';
 import { isAtRest } from '../core/chart/backlog-turn.ts';
 import { isCanaryOwed } from '../core/chart/canary.ts';
 import type { Objective } from '../core/chart/chart.ts';
+import { seatsOn } from '../core/chart/leases.ts';
 import { isAtWork } from '../core/chart/tree.ts';
 import { awaitsPerson } from '../core/chart/waiting.ts';
 import { SECOND } from '../core/time.ts';
@@ -15,6 +16,7 @@ import { LOCK_STALE_MS, lockPath, supervisorPid } from '../install/supervisor-lo
 import { handOverTokens } from '../integrations/tokens.ts';
 import { Follower } from '../journal/follow.ts';
 import { openJournal, openMachineJournal } from '../journal/open.ts';
+import { answer } from '../journal/requests.ts';
 import { keepAwake } from '../os/awake.ts';
 import type { Context } from './context.ts';
 import { logFailure } from './log.ts';
@@ -23,6 +25,8 @@ import { handOverIfMoved, settleIfMoved } from './moved.ts';
 import { pruneRuntimes } from './prune.ts';
 import { effectsIn } from './real/effects.ts';
 import { serveRequests } from './requests.ts';
+import { withWorkers } from './workers/effects.ts';
+import { FleetHost } from './workers/fleet.ts';
 
 // Reading a long journal would grow the young heap by 50 MiB, and it would stay so all night.
 setFlagsFromString('--semi-space-growth-factor=1');
@@ -57,10 +61,17 @@ function isRunning(objective: Objective): boolean {
   return (isAtWork(objective) && !awaitsPerson(objective)) || isCanaryOwed(objective);
 }
 
-function openContext(): Context {
+function openContext(wake: () => void): Context & { fleet: FleetHost } {
   mkdirSync(orgHome(), { recursive: true });
   const append: Context['append'] = (draft) => journal.attempt({ ...draft, epoch: term });
-  return { ...effectsIn(root), root, journal, machine: openMachineJournal(orgHome()), openedAt: Date.now(), append };
+  const here = effectsIn(root);
+  const fleet = new FleetHost({ root, journal, term, append, wake, clock: here.clock });
+  return {
+    ...withWorkers(here, fleet.workers),
+    ...{ root, journal, machine: openMachineJournal(orgHome()), openedAt: Date.now(), append },
+    fleet,
+    attendWorkers: () => fleet.tick(),
+  };
 }
 
 async function serve(): Promise<void> {
@@ -71,10 +82,18 @@ async function serve(): Promise<void> {
   await handOverTokens(root).catch((error) => logFailure('handing over the tokens', error));
   const letSleep = keepAwake(() => journal.state.objectives.some(isRunning) || !isAtRest(journal.state.backlog));
   const follower = new Follower(journal.path, SECOND);
-  const stopServing = serveRequests(root, journal, () => follower.wake());
-  const context = openContext();
+  const stopServing = serveRequests(
+    root,
+    () => seatsOn(journal.state, null),
+    (author, request) => {
+      answer(journal, author, request);
+      follower.wake();
+    },
+  );
+  const context = openContext(() => follower.wake());
   await settleIfMoved(context);
   await supervise(context, follower, () => journal.state.term === term && !journal.hasNewerLines);
+  await context.fleet.leave();
   stopServing();
   letSleep();
   await follower.close();

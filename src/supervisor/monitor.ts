@@ -1,6 +1,7 @@
 // What the supervisor looks at for itself, because no hook would say: dead processes, changing files, unmetered spend.
 
 import type { Member, Seat } from '../core/chart/chart.ts';
+import { isCutOff } from '../core/chart/leases.ts';
 import { providerOf } from '../core/chart/providers.ts';
 import { launchOf, liveSessionOf } from '../core/chart/session.ts';
 import { isLive } from '../core/chart/tree.ts';
@@ -38,8 +39,11 @@ export class Monitor {
 
   /** Starts the checks that are due, and returns the members whose session is lost. */
   walk(now: number, awakeSince: number): Set<string> {
-    const seats = this.#context.journal.state.objectives.flatMap((objective) =>
-      objective.members.filter(hasStarted).map((member) => ({ objective, member })),
+    const chart = this.#context.journal.state;
+    const seats = chart.objectives.flatMap((objective) =>
+      objective.members
+        .filter((member) => hasStarted(member) && !isCutOff(chart, member))
+        .map((member) => ({ objective, member })),
     );
     const watched = seats.map((seat) => ({ seat, notes: this.#notes.get(keyOf(seat)) ?? { lastRunAt: {} } }));
     this.#notes = new Map(watched.map(({ seat, notes }) => [keyOf(seat), notes]));
@@ -53,7 +57,7 @@ export class Monitor {
         this.#list(watched),
       );
     }
-    if (this.#context.journal.state.objectives.some(isLive))
+    if (chart.objectives.some(isLive))
       this.#every(this.#listing, 'result', RESULT_EVERY_MS, () => this.#checkResults());
     for (const { seat, notes } of watched) this.#check(seat, notes, now);
     const lost = watched.filter(({ notes }) => now - Math.max(notes.missingSince ?? now, awakeSince) >= RESTART_MS);
@@ -64,7 +68,8 @@ export class Monitor {
     const { root, append, agentOf, isAlive } = this.#context;
     const { member, objective } = seat;
     const process = processOf(seat);
-    const isMissing = process && (notes.unlisted === process || (typeof process === 'number' && !isAlive(process)));
+    const isMissing =
+      process && (notes.unlisted === process || (typeof process === 'number' && !isAlive(seat, process)));
     notes.missingSince = isMissing ? Math.min(notes.missingSince ?? now, now) : undefined;
 
     if (member.mail.some(({ offer }) => offer?.via === 'bell' && now - offer.at > SECOND)) {
@@ -88,7 +93,8 @@ export class Monitor {
     const running = watched
       .map((entry) => ({ ...entry, expected: processOf(entry.seat) }))
       .filter(({ expected }) => expected);
-    for (const provider of new Set(running.map(({ seat }) => agentOf(seat)))) {
+    // Each worker has a provider of its own, and a silent one must not hold up the others.
+    const listings = [...new Set(running.map(({ seat }) => agentOf(seat)))].map(async (provider) => {
       const own = running.filter(({ seat }) => agentOf(seat) === provider);
       const seen = await provider.observe(
         root,
@@ -97,7 +103,8 @@ export class Monitor {
       for (const [i, { notes, expected }] of own.entries()) {
         notes.unlisted = seen[i]?.some(({ pid }) => pid) ? null : expected;
       }
-    }
+    });
+    await Promise.all(listings);
   }
 
   /** Asking for the tip puts the branch back if landed work has left it, so that does not wait for the next landing. */

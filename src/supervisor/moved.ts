@@ -36,7 +36,7 @@ export async function settleIfMoved(context: Context): Promise<void> {
   if (former !== root && !existsSync(journalPath(former))) {
     for (const objective of journal.state.objectives.filter(isAtWork)) {
       const seats = objective.members
-        .filter((member) => isOpen(member) && member.workspace)
+        .filter((member) => isOpen(member) && member.workspace && member.machine === null)
         .map((member) => ({ objective, member }));
       await Promise.all(seats.map((seat) => tryTo(`moving ${keyOf(seat)}`, () => settle(context, seat))));
       await tryTo("removing the gate's checkouts", () => gate.cleanUp(objective));

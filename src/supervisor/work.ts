@@ -6,7 +6,7 @@ import type { Seat } from '../core/chart/chart.ts';
 import { findSeat } from '../core/chart/tree.ts';
 import { about, type BacklogAction, keyOf, type StepAction } from '../core/decide/action.ts';
 import { BACKLOG_STEP_TERMS, backlogLane } from '../core/decide/backlog.ts';
-import { STEP_TERMS, type Step } from '../core/decide/steps.ts';
+import { type Inputs, STEP_TERMS, type Step } from '../core/decide/steps.ts';
 import type { BacklogStep } from '../core/events/backlog.ts';
 import type { Draft } from '../core/events/events.ts';
 import { iso } from '../core/events/fields.ts';
@@ -20,6 +20,8 @@ import { BACKLOG_STEPS } from './steps/backlog.ts';
 export interface Work {
   step: Step | BacklogStep;
   lane: string;
+  /** The worker that its gate runs on, if any. */
+  machine?: string;
   limitMs: number;
   isWanted: () => boolean;
   run: (control: Pick<Job, 'signal' | 'noteProgress'>) => Promise<void>;
@@ -38,6 +40,7 @@ export function memberWork<S extends Step>(context: Context, action: StepAction<
   return {
     step,
     lane: keyOf(seat, step),
+    machine: machineOf(input),
     limitMs: STEP_TERMS[step].limitMs(seat.objective.policy),
     isWanted: () => STEP_TERMS[step].isWanted?.(seat, input, { chart: journal.state, now: clock.now() }) ?? true,
     run: (control) => STEPS[step]({ ...context, ...control, seat, record }, input),
@@ -68,6 +71,10 @@ export function backlogWork(context: Context, { step, item: id }: BacklogAction)
       };
     },
   };
+}
+
+function machineOf(input: Inputs[Step]): string | undefined {
+  return 'machine' in input ? input.machine : undefined;
 }
 
 function failureOf(step: Step, seat: Seat, error: unknown, isDiskFull: boolean): Draft {

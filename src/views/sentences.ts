@@ -39,6 +39,13 @@ export function sentenceFor(event: OrgEvent): Sentence {
       return routine(`the supervisor started (pid ${event.pid})`);
     case 'supervisor.stopped':
       return routine('the supervisor left');
+    case 'lease.granted':
+      if (event.pause) return routine(`${event.machine} is at a usage limit: ${words(event.pause.reason)}`);
+      return routine(`${event.machine} offers ${plural(event.slots, 'slot')}`);
+    case 'lease.ended':
+      return headline(`${event.machine} has left, or can no longer be reached`);
+    case 'lease.forgotten':
+      return routine(`${event.machine} is no longer waited for`);
     case 'clock.stepped':
       return routine('the clock was set back, and every deadline with it');
     case 'canary.ran':
@@ -100,7 +107,9 @@ export function sentenceFor(event: OrgEvent): Sentence {
           : `${who} has the work of ${listSome(event.done)}`,
       );
     case 'launch.requested':
-      return chatter(`${who} was given a slot`);
+      return event.machine
+        ? routine(`${who} was given a slot on ${event.machine}`)
+        : chatter(`${who} was given a slot`);
     case 'workspace.prepared':
       return chatter(`${who}'s worktree is ready, with port ${event.port}`);
     case 'workspace.synced':
@@ -168,7 +177,9 @@ export function sentenceFor(event: OrgEvent): Sentence {
     case 'work.committed':
       return routine(`${who}'s work is ${shortSha(event.commit)}, with ${plural(event.changedFiles, 'changed file')}`);
     case 'gate.started':
-      return chatter(`${event.stage === 'quick' ? 'the quick check' : 'the gate'} is running on ${subjectOf(event)}`);
+      return chatter(
+        `${event.stage === 'quick' ? 'the quick check' : 'the gate'} is running on ${subjectOf(event)}${event.machine ? `, at ${event.machine}` : ''}`,
+      );
     case 'quick.ran':
       if (event.passed) return routine(`the quick check passed on ${subjectOf(event)}`);
       return headline(`the quick check failed on ${subjectOf(event)}: ${event.outcome}`);

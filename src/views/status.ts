@@ -5,6 +5,7 @@ import { workOf } from '../core/chart/attempt.ts';
 import { headroomUsd, spentUsd, totalUsd } from '../core/chart/budget.ts';
 import type { Chart, Member, Objective, Report, Seat } from '../core/chart/chart.ts';
 import { isMerged } from '../core/chart/history.ts';
+import { accessOn, type Lease } from '../core/chart/leases.ts';
 import type { Access } from '../core/chart/machine.ts';
 import { awaitedBy } from '../core/chart/peers.ts';
 import { modelOf } from '../core/chart/providers.ts';
@@ -18,6 +19,7 @@ import { type NeedStatus, needsOf } from './needs.ts';
 import { type ProviderStatus, providerStatuses } from './providers.ts';
 import { type PullStatus, pullStatus } from './pulls.ts';
 import { type PlaceStatus, queueStatus } from './queue.ts';
+import { describeLease } from './workers.ts';
 
 /** What a view needs that is not in the chart. */
 export interface Outside {
@@ -27,6 +29,7 @@ export interface Outside {
   supervisorPid: number | null;
   journal: { path: string; unreadableLines: number };
   hasNewerLines: boolean;
+  leases: Lease[];
   /** By objective. It takes git, so not every view asks. */
   behindBase?: Map<string, number>;
 }
@@ -83,6 +86,8 @@ export interface MemberStatus {
   model: string;
   /** Null until it starts. */
   provider: string | null;
+  /** A worker's name, or null for the coordinator's own machine. */
+  machine: string | null;
   isCostUnknown: boolean;
   criteria: string[];
   amendments: Amendments;
@@ -136,7 +141,9 @@ function objectiveStatus(chart: Chart, objective: Objective, outside: Outside): 
 export function memberStatus(seat: Seat, outside: Outside, paused = isPaused(seat.objective, outside)): MemberStatus {
   const { objective, member } = seat;
   const { name, manager, task, budgetUsd, report, provider, criteria } = member;
-  const state = stateOf(seat, paused);
+  const lease = isOpen(member) ? outside.leases.find(({ machine }) => machine === member.machine) : undefined;
+  const access = lease && accessOn(lease, outside.now);
+  const state = stateOf(seat, access ? objective.state === 'paused' || access.is === 'closed' : paused);
   return {
     name,
     manager,
@@ -152,6 +159,7 @@ export function memberStatus(seat: Seat, outside: Outside, paused = isPaused(sea
     warnings: warningsOf(member),
     model: modelOf(seat),
     provider,
+    machine: member.machine,
     isCostUnknown: member.isCostUnknown,
     criteria,
     amendments: member.amendments,
@@ -159,7 +167,7 @@ export function memberStatus(seat: Seat, outside: Outside, paused = isPaused(sea
     awaits: awaitedBy(seat).map((peer) => peer.name),
     paths: member.claims,
     leftUsd: isOpen(member) ? Math.max(0, headroomUsd(objective, member)) : 0,
-    doing: describeDoing(seat, state, outside.now),
+    doing: (lease && describeLease(lease, outside.now)) ?? describeDoing(seat, state, outside.now),
   };
 }
 

@@ -45,11 +45,10 @@ export function statusScreen(status: Status, now: number, showAll: boolean): Lin
 
 function objectiveBlock(objective: ObjectiveStatus, needs: NeedStatus[], now: number, showAll: boolean): Line[] {
   const providers = areWorthNaming(objective.providers) ? objective.providers : [];
-  const members = objective.members.map((member) =>
-    providers.length > 0 && member.provider
-      ? { ...member, doing: `[${member.provider}] ${member.doing}`.trim() }
-      : member,
-  );
+  const members = objective.members.map((member) => {
+    const tags = present([member.machine && `on ${member.machine}`, providers.length > 0 && member.provider]);
+    return tags.length > 0 ? { ...member, doing: `[${tags.join(', ')}] ${member.doing}`.trim() } : member;
+  });
   const rows = members
     .filter(({ manager }) => manager === null)
     .flatMap((root) => rowsOf(root, members, ['', ''], showAll));

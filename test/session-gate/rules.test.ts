@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { initWarnings } from '../../src/app/init-text.ts';
 import { parseDuration } from '../../src/core/time.ts';
 import { TIMEOUT_SECONDS } from '../../src/session-gate/hosts/host.ts';
 import { afterRuling, ruleOnStop } from '../../src/session-gate/rules.ts';
@@ -38,9 +37,4 @@ test('a gate that was removed in an earlier turn blocks nothing, and the work is
 test('the Stop hook may take longer than any gate, and no longer than a timer can hold', () => {
   expect([parseDuration('24d') < TIMEOUT_SECONDS.stop * 1000, parseDuration('24d1s')]).toEqual([true, undefined]);
   expect(TIMEOUT_SECONDS.stop * 1000).toBeLessThan(2 ** 31);
-});
-
-test('init warns of a gate slower than a minute', () => {
-  const warningsAt = (ms) => initWarnings({ written: [], checks: [], missing: [], run: { ms } });
-  expect([warningsAt(59_000), warningsAt(61_000)]).toEqual([[], [expect.stringContaining('over a minute')]]);
 });

@@ -40,7 +40,7 @@ export function fakeEffects(night, clock) {
     connect: async () => ({ ...unreliable(night.forge.git()), forge: unreliable(night.forge.calls()) }),
     ...unreliable({ notify: (_, notice) => night.notices.push(notice.id) }),
     freePort: async () => 1,
-    isAlive: (pid: number) => [...night.sessions.values()].some((session) => session.isAlive && session.pid === pid),
+    isAlive: (_, pid: number) => [...night.sessions.values()].some((session) => session.isAlive && session.pid === pid),
     isDiskFull: () => night.isDiskFull,
     logFailure(_, error) {
       const isExpected =

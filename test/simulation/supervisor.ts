@@ -20,6 +20,7 @@ export class Supervisor {
       ...fakeEffects(night, this.clock),
       root: '/project',
       openedAt: night.now,
+      attendWorkers() {},
       journal: { state: night.chart, read: () => night.chart },
       machine: { read: () => night.machine, attempt: (draft) => ({ refusal: night.addToMachine(draft) }) },
       append: (draft) => night.append({ ...draft, epoch: this.term }),

@@ -25,7 +25,7 @@ async function withLandedWork() {
   createJournal(root);
   writeFileSync(journalPath(root), story.events.map((event) => `${JSON.stringify(event)}\n`).join(''));
   const landed = worktree.commit({ 'b.txt': 'b\n' });
-  await resultBranchIn(root).move(story.objective, { member: 'exec', commit: landed, onto: work.base });
+  await resultBranchIn(root).move(story.objective, { member: 'exec', commit: landed, onto: work.base, ahead: [] });
   story.objective.tip = { commit: landed, tree: '' };
   worktree.sh('git reset -q --hard main');
   const tip = () => landedTip(root, story.objective);

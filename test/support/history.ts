@@ -6,13 +6,11 @@ import { worktreeOf } from '../../src/install/places.ts';
 import { handIn } from '../../src/supervisor/real/hand-in.ts';
 import { resultBranchIn } from '../../src/supervisor/real/result.ts';
 import { worktreesIn } from '../../src/supervisor/real/worktrees.ts';
-import { merge, move } from '../../src/supervisor/steps/land.ts';
-import { commit, gate } from '../../src/supervisor/steps/prove.ts';
+import { STEPS } from '../../src/supervisor/steps/all.ts';
 import { checkoutAt, type Files, scratchRepository } from './ground.ts';
 import { POLICY, Story } from './story.ts';
 
 export const RESULT = 'org/job/result';
-const STEPS = { commit, gate, merge, move };
 const PASS = { passed: true, runs: 1, ms: 1, outcome: 'exited 0', tail: '', log: '' };
 
 export function historyStory(files?: Files) {
@@ -28,11 +26,13 @@ export function historyStory(files?: Files) {
 
   /** Takes the member's attempt as far as it goes. */
   async function prove(name: string) {
-    const record = (fact) => story.must({ ...fact, member: name });
-    while (story.member(name).attempt) {
+    const record = (fact) => story.must({ ...fact, member: name }) ?? 'recorded';
+    const append = (draft) => story.must(draft);
+    for (let steps = 0; story.member(name).attempt; steps++) {
+      if (steps > 50) throw new Error(`${name}'s attempt goes round in a circle.`);
       const action = story.due().find((due) => (due.member ?? due.event.member) === name);
       if (action.do === 'record') story.must(action.event);
-      else await STEPS[action.step]({ ...effects, seat: story.seat(name), record }, action.input);
+      else await STEPS[action.step]({ ...effects, seat: story.seat(name), record, append }, action.input);
     }
   }
 

@@ -87,7 +87,15 @@ export class Story {
 
   due(observations = {}) {
     const { machine, awakeSince } = this;
-    const seen = { repository: '/project', machine, awakeSince, running: new Map(), lost: new Set(), ...observations };
+    const seen = {
+      repository: '/project',
+      machine,
+      awakeSince,
+      running: new Map(),
+      elsewhere: new Map(),
+      lost: new Set(),
+      ...observations,
+    };
     return decide(this.chart, seen, this.now);
   }
 

@@ -82,6 +82,10 @@ export function attachTo(cwd: string, handle: string): number {
   return spawnSync(claudeProgram(), ['attach', handle], { cwd, env: envWithoutOrg(), stdio: 'inherit' }).status ?? 1;
 }
 
+export function attachCommand(handle: string): string {
+  return `claude attach ${handle}`;
+}
+
 export function reopenCommand(sessionId: string): string {
   return `claude --resume ${sessionId}`;
 }

@@ -1,14 +1,15 @@
 // Prices a member's transcripts, reading only what is new.
+
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Seat } from '../../core/chart/chart.ts';
-import type { Fact } from '../../core/decide/action.ts';
 import type { SpendRow } from '../../core/events/events.ts';
 import { exactUsd } from '../../core/money.ts';
 import { memberFolder } from '../../install/places.ts';
 import { readDoubledJson, writeDoubledJson } from '../../os/doubled.ts';
 import { readLines } from '../../os/lines.ts';
 import { until } from '../../os/until.ts';
+import type { Reading } from '../provider.ts';
 import { isFromCloudRegion, priceRequest } from './prices.ts';
 import { holdsSideCalls, ifReadable, type Reply, sideCallOn, transcriptFiles, turnOn } from './transcript.ts';
 
@@ -30,7 +31,7 @@ interface Tally {
  * The member's running total. With `mark`, it first waits for that reply's row, because a cap that is checked
  * before the row is written is overshot by a request.
  */
-export async function meter(root: string, seat: Seat, mark?: string): Promise<Fact> {
+export async function meter(root: string, seat: Seat, mark?: string): Promise<Reading> {
   const folder = memberFolder(root, seat);
   const path = join(folder, 'meter-2');
   const cached = readDoubledJson<Tally>(path);

@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import type { Seat } from '../../core/chart/chart.ts';
 import type { Sandbox } from '../../core/events/policy.ts';
 import { placeReadable } from '../../git/placeholders.ts';
-import { memberFolder, orgFolder, worktreeOf } from '../../install/places.ts';
-import { cacheFolder, requestFolder } from '../../install/sandbox-places.ts';
+import { gitDirOf, memberFolder, orgFolder, worktreeOf } from '../../install/places.ts';
+import { cacheFolder, looksFolder, requestFolder } from '../../install/sandbox-places.ts';
+import { isWorkerRoot } from '../../install/worker-places.ts';
 import { writeWhole } from '../../os/whole.ts';
 import { cacheEnv } from '../../sandbox/caches.ts';
 import { relayScript } from '../../sandbox/local-ports.ts';
@@ -50,11 +51,18 @@ export async function sandboxSettings(root: string, seat: Seat, env: Record<stri
 }
 
 async function rulesOf(root: string, seat: Seat, { domains, write }: Sandbox): Promise<object> {
-  const { checkout, home } = seat.objective;
+  const { checkout, home, policy } = seat.objective;
+  const looks = policy.fleet ? [looksFolder(root, home)] : [];
+  for (const folder of looks) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const rules = mergeRules({ network: { allowLocalBinding: true } }, ownSandbox(checkout, worktreeOf(root, seat)), {
     filesystem: {
-      allowWrite: [requestFolder(root, seat), cacheFolder(root, home), ...write],
-      denyWrite: [orgFolder(root), ...shutInCheckout(worktreeOf(root, seat)), ...(await shutInRepository(root))],
+      allowWrite: [requestFolder(root, seat), cacheFolder(root, home), ...looks, ...write],
+      denyWrite: [
+        orgFolder(root),
+        ...(isWorkerRoot(root) ? [gitDirOf(root)] : []),
+        ...shutInCheckout(worktreeOf(root, seat)),
+        ...(await shutInRepository(root)),
+      ],
     },
     network: { allowedDomains: domains },
   });

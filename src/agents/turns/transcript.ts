@@ -1,9 +1,9 @@
 // A transcript is the program's own output, one file for each conversation.
+
 import { basename, join } from 'node:path';
 import type { Seat } from '../../core/chart/chart.ts';
 import { modelOf } from '../../core/chart/providers.ts';
 import { totalTokens } from '../../core/chart/tokens.ts';
-import type { Fact } from '../../core/decide/action.ts';
 import type { SpendRow } from '../../core/events/events.ts';
 import { exactUsd } from '../../core/money.ts';
 import { lastLines, lines, oneLine } from '../../core/text.ts';
@@ -11,6 +11,7 @@ import { memberFolder } from '../../install/places.ts';
 import { parseLine } from '../../os/lines.ts';
 import { readIfPresent } from '../../os/whole.ts';
 import { charge, priceIn } from '../prices.ts';
+import type { Reading } from '../provider.ts';
 import type { Dialect, Sign } from './dialect.ts';
 
 const STEPS_SHOWN = 8;
@@ -24,7 +25,7 @@ function signsIn(dialect: Dialect, transcript: string | undefined): Sign[] {
   return text.split('\n').flatMap((line) => dialect.read(parseLine(line)) ?? []);
 }
 
-export function meterTurns(dialect: Dialect, seat: Seat): Fact {
+export function meterTurns(dialect: Dialect, seat: Seat): Reading {
   const { objective, member } = seat;
   const model = modelOf(seat);
   const totals = member.transcripts

@@ -10,6 +10,7 @@ import type { Attempt } from './attempt.ts';
 import type { Backlog } from './backlog.ts';
 import type { CanaryRun } from './canary.ts';
 import type { Landed, Sync } from './history.ts';
+import type { Lease } from './leases.ts';
 import type { FeedbackRound, Pull } from './pull.ts';
 import type { Arrival, Place } from './queue.ts';
 import type { Session } from './session.ts';
@@ -23,6 +24,7 @@ export interface Chart {
   /** How many supervisors there have been. The events of the present one carry it as `epoch`. */
   term: number;
   supervisor: { pid: number; since: number } | null;
+  leases: Lease[];
   needsRaised: number;
   githubLimitedUntil: number;
   /** The time of the latest event. A clock that shows less has been set back. */
@@ -143,6 +145,10 @@ export interface Member {
   model: string;
   /** Settled at its launch, and inherited by a replacement. */
   provider: string | null;
+  /** A worker's name, or null for the coordinator's own machine. It is settled and inherited in the same way. */
+  machine: string | null;
+  /** How often its task has had to leave a machine. Each time it gets a new worktree. */
+  moves: number;
   after: string[];
   /** Whose work it waits for in mid-task, by `org after`. */
   awaits: string[];
@@ -168,6 +174,8 @@ export interface Member {
   transcripts: string[];
   /** It has closed, and its session has yet to be ended and its work saved. */
   retiring: boolean;
+  /** It would be retiring, but its machine's lease has ended. */
+  isStranded: boolean;
   turn: Turn;
 
   budgetUsd: number;

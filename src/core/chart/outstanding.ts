@@ -3,7 +3,7 @@ import { isCanaryOwed } from './canary.ts';
 import type { Chart, Objective } from './chart.ts';
 import { isNoticeDue, liveButtons } from './notices.ts';
 import { mergedBelow, type Pull, pullBelow } from './pull.ts';
-import { isAtWork } from './tree.ts';
+import { hasStranded, isAtWork } from './tree.ts';
 
 /** The `ORG_HOME` of the latest work that needs a supervisor. Undefined if there is none. */
 export function outstandingHome({ objectives, backlog }: Chart): string | undefined {
@@ -22,6 +22,7 @@ export function isOutstanding(objective: Objective): boolean {
   );
   return (
     isAtWork(objective) ||
+    hasStranded(objective) ||
     isCanaryOwed(objective) ||
     isOnForge ||
     isNoticeDue(objective) ||

@@ -2,7 +2,8 @@
 
 import type { ProviderTerms } from '../events/policy.ts';
 import { MINUTE } from '../time.ts';
-import type { Objective, Seat } from './chart.ts';
+import type { Chart, Objective, Seat } from './chart.ts';
+import { accessOn, isPlaced, leaseOf } from './leases.ts';
 import { type Access, accessTo, type Machine } from './machine.ts';
 
 /** A provider with no login or no program is tried again after this long. */
@@ -46,6 +47,12 @@ export function routeOf(seat: Seat, machine: Machine, now: number): Route {
   const isOwn = ({ name }: ProviderTerms) => name === seat.member.provider;
   const ownFirst = fitFor(seat).toSorted((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
   return firstOpen(seat.objective, ownFirst, machine, now);
+}
+
+/** The same, for a member that may be on a worker. That has one provider, and an account of its own. */
+export function routeOn(chart: Chart, seat: Seat, machine: Machine, now: number): Route {
+  const lease = isPlaced(seat.member) ? leaseOf(chart, seat.member.machine) : undefined;
+  return lease ? { provider: providerOf(seat), access: accessOn(lease, now) } : routeOf(seat, machine, now);
 }
 
 /** Closed only when every provider is, and then until the earliest reset. */

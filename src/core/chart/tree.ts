@@ -66,6 +66,11 @@ export function isAtWork(objective: Objective): boolean {
   return isLive(objective) || objective.landing !== null || objective.members.some((member) => member.retiring);
 }
 
+/** A worker that has vanished may yet bring work and spend of this objective's. */
+export function hasStranded({ members }: Objective): boolean {
+  return members.some((member) => member.isStranded);
+}
+
 export function isOpen({ phase }: Member): boolean {
   return phase === 'queued' || phase === 'starting' || phase === 'working';
 }

@@ -31,6 +31,8 @@ export interface Observations {
   awakeSince: number;
   /** Steps under way, by `keyOf`. A member has one at a time. */
   running: ReadonlyMap<string, Step | BacklogStep>;
+  /** The lanes whose gate runs on a worker, with its name. */
+  elsewhere: ReadonlyMap<string, string>;
   /** Members whose process has been gone for longer than the harness takes to restart one, by `keyOf`. */
   lost: ReadonlySet<string>;
 }

@@ -1,30 +1,95 @@
-// A repository's objectives share one machine, and often one database. So the limits hold for all of them together.
+// A repository's objectives share its machines, and often a database on each. So the limits hold for all of them together.
 
 import { isCanaryOwed } from '../chart/canary.ts';
-import type { Chart, Member, Objective } from '../chart/chart.ts';
+import type { Chart, Member, Objective, Seat } from '../chart/chart.ts';
+import { accessOn, isPlaced, type Lease, seatsOn } from '../chart/leases.ts';
+import { fitFor } from '../chart/providers.ts';
 import { mergedBelow } from '../chart/pull.ts';
 import { isLive } from '../chart/tree.ts';
+import { isAccountTrouble } from '../chart/trouble.ts';
 import type { Policy } from '../events/policy.ts';
 import type { Observations } from './action.ts';
 
-/** What one decision may still hand out. Each objective takes from it in turn, the oldest first. */
-export interface Capacity {
+interface Room {
   slots: number;
   gates: number;
-  /** Runs of `verify.quick`, which are held only to the number of members who could have been running it by hand. */
-  quickChecks: number;
 }
 
-export function capacityOf(chart: Chart, { running }: Pick<Observations, 'running'>): Capacity {
-  const holders = chart.objectives.flatMap(({ members }) => members.filter(holdsSlot));
-  const count = (...steps: string[]) => [...running.values()].filter((step) => steps.includes(step)).length;
-  const slots = lowest(chart, ({ limits }) => limits.running);
+/** What one decision may still hand out. Each objective takes from it in turn, the oldest first. */
+export interface Capacity extends Room {
+  /** Runs of `verify.quick`, which are held only to the number of members who could have been running it by hand. */
+  quickChecks: number;
+  /** On a worker, a gate takes a slot too. */
+  workers: WorkerRoom[];
+}
+
+interface WorkerRoom extends Room {
+  lease: Lease;
+  /** Its login works, and is not at a limit. */
+  takesMembers: boolean;
+}
+
+export function capacityOf(
+  chart: Chart,
+  { running, elsewhere }: Pick<Observations, 'running' | 'elsewhere'>,
+  now: number,
+): Capacity {
+  const count = (machine: string | null, ...steps: string[]) =>
+    [...running].filter(([lane, step]) => steps.includes(step) && (elsewhere.get(lane) ?? null) === machine).length;
+  const holdersOn = (machine: string | null) =>
+    seatsOn(chart, machine).filter(({ member }) => holdsSlot(member)).length;
+  const [slots, gates] = [lowest(chart, ({ limits }) => limits.running), gateLimit(chart)];
+  const workers = chart.leases
+    .filter((lease) => lease.slots > 0)
+    .map((lease) => {
+      const running = count(lease.machine, 'gate', 'batch');
+      const hasFault = seatsOn(chart, lease.machine).some(
+        ({ member: { trouble } }) => trouble && isAccountTrouble(trouble.kind),
+      );
+      const takesMembers = !hasFault && accessOn(lease, now).is === 'open';
+      return { lease, takesMembers, slots: lease.slots - holdersOn(lease.machine) - running, gates: gates - running };
+    });
   return {
-    slots: slots - holders.length,
+    slots: slots - holdersOn(null),
     // A canary that is being ended, because its objective has been continued, may still hold what the gates share.
-    gates: gateLimit(chart) - count('gate', 'batch', 'canary', 'restack'),
-    quickChecks: slots - count('quick'),
+    gates: gates - count(null, 'gate', 'batch', 'canary', 'restack'),
+    quickChecks: slots - count(null, 'quick'),
+    workers,
   };
+}
+
+export function freeGates(left: Capacity, objective: Objective): number {
+  const onWorkers = workersFor(left, objective).map(({ slots, gates }) => Math.max(0, Math.min(slots, gates)));
+  return onWorkers.reduce((sum, free) => sum + free, Math.max(0, left.gates));
+}
+
+/** Where a gate can run: null for here, and undefined for nowhere yet. */
+export function takeGate(left: Capacity, objective: Objective): string | null | undefined {
+  if (left.gates > 0) {
+    left.gates--;
+    return null;
+  }
+  const room = workersFor(left, objective).find(({ slots, gates }) => slots > 0 && gates > 0);
+  if (!room) return undefined;
+  room.slots--;
+  room.gates--;
+  return room.lease.machine;
+}
+
+/** The worker that could start the member now. The Executive stays here, and nobody leaves a worktree behind. */
+export function workerFor(left: Capacity, seat: Seat): WorkerRoom | undefined {
+  const { objective, member } = seat;
+  if (member.manager === null) return undefined;
+  return workersFor(left, objective).find(({ lease, slots, takesMembers }) => {
+    const isWanted = isPlaced(member) ? member.machine === lease.machine : fitFor(seat)[0]?.name === lease.provider;
+    return slots > 0 && takesMembers && isWanted;
+  });
+}
+
+/** The emptiest first. */
+function workersFor({ workers }: Capacity, { policy }: Objective): WorkerRoom[] {
+  const fit = policy.fleet ? workers.filter(({ lease }) => lease.hasSandbox || !policy.sandbox) : [];
+  return fit.sort((a, b) => b.slots - a.slots);
 }
 
 export function gateLimit(chart: Chart): number {
@@ -46,7 +111,7 @@ function lowest({ objectives }: Chart, limitIn: (policy: Policy) => number): num
  * Only a running turn holds a slot. One that waits in `org land` does not, or its reviewer could never start,
  * and nor does one that has stalled, or it would hold up the rest all night.
  */
-function holdsSlot({ phase, turn, session, attempt, trouble }: Member): boolean {
+export function holdsSlot({ phase, turn, session, attempt, trouble }: Member): boolean {
   const isInTurn =
     phase === 'working' && (turn.busy || session.is === 'unbriefed') && !attempt && trouble?.kind !== 'stalled';
   return phase === 'starting' || isInTurn;

@@ -1,8 +1,9 @@
 // What is due now, from the present state alone. Lost or doubled wake-ups and restarts need no special code.
 
 import type { Chart, Objective, Seat, Setback } from '../chart/chart.ts';
+import { isCutOff, isWithinReach } from '../chart/leases.ts';
 import { type Access, accessTo, type Machine } from '../chart/machine.ts';
-import { providerOf, providersOf, type Route, routeOf } from '../chart/providers.ts';
+import { providerOf, providersOf, routeOn } from '../chart/providers.ts';
 import { launchOf, liveSessionOf } from '../chart/session.ts';
 import { findSetback, isHeld } from '../chart/setbacks.ts';
 import { executiveOf, isAtWork, isLive, isOpen } from '../chart/tree.ts';
@@ -13,14 +14,16 @@ import { type Action, keyOf, type Observations, record, step, subjectOf } from '
 import { nextBackgroundJobs } from './background.ts';
 import { nextInBacklog } from './backlog.ts';
 import { nextCanary } from './canary.ts';
-import { type Capacity, capacityOf } from './capacity.ts';
-import { fallbackOf } from './fallback.ts';
+import { type Capacity, capacityOf, takeGate } from './capacity.ts';
 import { nextHold } from './holds.ts';
 import { nextOnLadder, type Timing } from './ladder.ts';
-import { LAUNCH_TIME_MS, mayLaunch } from './launch.ts';
+import { LAUNCH_TIME_MS } from './launch.ts';
+import { nextForLeases, orReplacement } from './leases.ts';
+import type { Outlook } from './outlook.ts';
 import { nextProofStep, nextReviewEnd } from './proof.ts';
-import { nextInQueue, type QueueActions } from './queue.ts';
-import { nextWaitEnd, nextWake } from './wake.ts';
+import { nextInQueue } from './queue.ts';
+import { nextTurn } from './turn.ts';
+import { nextWaitEnd } from './wake.ts';
 
 /** Writers stamp a line before they append it, so the journal's times are only nearly in order. */
 const CLOCK_SLACK_MS = 5 * SECOND;
@@ -29,17 +32,17 @@ const RETIRE_WAIT_MS = 10 * SECOND;
 /** At most one action for each member. Ask again once they have been recorded or begun. */
 export function decide(chart: Chart, observations: Observations, now: number): Action[] {
   if (now < chart.latestAt - CLOCK_SLACK_MS) return [{ do: 'record', event: { type: 'clock.stepped' } }];
-  const left = capacityOf(chart, observations);
+  const left = capacityOf(chart, observations, now);
   const inObjectives = chart.objectives.flatMap((objective) => {
     const due = [
-      ...(isAtWork(objective) ? decideObjective(objective, observations, now, left) : []),
+      ...(isAtWork(objective) ? decideObjective(chart, objective, observations, now, left) : []),
       ...nextCanary(objective, observations, left),
       ...nextBackgroundJobs(chart, objective, observations, now, left),
     ];
     const unheld = due.filter((action) => !isHeld(objective, subjectOf(action), now));
     return [...unheld, ...nextClearings(objective, due, observations)];
   });
-  return [...inObjectives, ...nextInBacklog(chart, observations, now)];
+  return [...inObjectives, ...nextInBacklog(chart, observations, now), ...nextForLeases(chart, now)];
 }
 
 /** A setback is over once what it held up is no longer due, and is not under way. */
@@ -60,30 +63,39 @@ function nextClearings(objective: Objective, due: Action[], { running }: Observa
     }));
 }
 
-interface Outlook extends Route {
-  observations: Observations;
-  now: number;
-  /** Undefined while paused, when no deadline runs. */
-  clock: Timing | undefined;
-  left: Capacity;
-  queue: QueueActions;
-}
-
-function decideObjective(objective: Objective, observations: Observations, now: number, left: Capacity): Action[] {
+function decideObjective(
+  chart: Chart,
+  objective: Objective,
+  observations: Observations,
+  now: number,
+  left: Capacity,
+): Action[] {
   const overall = nextForObjective(objective, observations.machine, now);
   if (overall && !isHeld(objective, subjectOf(overall), now)) return [overall];
 
   const seats = objective.members.map((member) => ({ objective, member }));
   const queue = nextInQueue(objective, observations, now, left);
   const outlookOf = (seat: Seat): Outlook => {
-    const route = routeOf(seat, observations.machine, now);
-    return { ...route, observations, now, clock: clockOf(objective, route.access, observations, now), left, queue };
+    const route = routeOn(chart, seat, observations.machine, now);
+    return {
+      ...route,
+      chart,
+      observations,
+      now,
+      clock: clockOf(objective, route.access, observations, now),
+      left,
+      queue,
+    };
   };
   // Reviewers first, so that finished work does not queue behind work that has not begun.
   const due = seats
     .filter((seat) => !observations.running.has(keyOf(seat)))
     .sort((a, b) => Number(!a.member.review) - Number(!b.member.review))
-    .flatMap((seat) => unlessBackingOff(seat, nextForMember(seat, outlookOf(seat)), now) ?? []);
+    .flatMap((seat) => {
+      const due = nextForMember(seat, outlookOf(seat));
+      const isLost = isOpen(seat.member) && isCutOff(chart, seat.member);
+      return (isLost ? orReplacement(seat, due) : unlessBackingOff(seat, due, now)) ?? [];
+    });
   return overall ? [overall, ...due] : due;
 }
 
@@ -107,7 +119,7 @@ function nextForObjective(objective: Objective, machine: Machine, now: number): 
   const { id, deadline, members } = objective;
   for (const { name, account } of providersOf(objective)) {
     const access = accessTo(machine, account, now);
-    const users = members.filter((member) => providerOf({ objective, member }).name === name);
+    const users = members.filter((member) => !member.machine && providerOf({ objective, member }).name === name);
     if (access.is === 'half-open' && users.some(({ turn }) => turn.repliedAt >= access.since)) {
       return { do: 'record-machine', objective: id, event: { type: 'account.resumed', account, by: null } };
     }
@@ -173,36 +185,15 @@ function nextSessionLoss(seat: Seat, { observations, now }: Outlook): Action | u
   return isMute ? step(seat, 'abandon', {}) : undefined;
 }
 
-function nextProof(seat: Seat, { left, queue }: Outlook): Action | undefined {
-  const { attempt, name } = seat.member;
+function nextProof(seat: Seat, { chart, left, queue }: Outlook): Action | undefined {
+  const { attempt, name, machine } = seat.member;
   const action = attempt ? nextProofStep(seat, attempt) : undefined;
-  const check = action?.do === 'step' && action.step;
-  const isFull = (check === 'gate' && left.gates-- <= 0) || (check === 'quick' && left.quickChecks-- <= 0);
-  return isFull ? undefined : (action ?? queue.get(name));
-}
-
-/** Anything that calls a model: a first launch or a wake. After a limit, one member tries first. */
-function nextTurn(seat: Seat, { observations, now, provider, access, left }: Outlook): Action | undefined {
-  const { objective, member } = seat;
-  if (objective.state !== 'running' || access.is === 'closed') return undefined;
-  const isLaunch = left.slots > 0 && mayLaunch(seat);
-  const action = isLaunch
-    ? record(seat, { type: 'launch.requested', provider: provider.name || undefined })
-    : nextWake(seat, now, observations.awakeSince);
-  if (!action) return undefined;
-  if (!isLaunch && provider.name !== providerOf(seat).name) {
-    return fallbackOf(seat, observations.machine, now) && step(seat, 'fallBack', {});
+  if (action?.do !== 'step') return action ?? queue.get(name);
+  if (action.step === 'quick') {
+    if (machine !== null && isWithinReach(chart, machine)) return step(seat, 'quick', { ...action.input, machine });
+    return left.quickChecks-- > 0 ? action : undefined;
   }
-
-  const self = `${observations.repository}#${keyOf(seat)}`;
-  if (access.is === 'half-open' && access.by !== self) {
-    if (access.by !== null || member.turn.busy) return undefined;
-    return {
-      do: 'record-machine',
-      objective: objective.id,
-      event: { type: 'account.probed', account: provider.account, by: self },
-    };
-  }
-  if (isLaunch) left.slots--;
-  return action;
+  if (action.step !== 'gate') return action;
+  const place = takeGate(left, seat.objective);
+  return place === undefined ? undefined : step(seat, 'gate', { ...action.input, machine: place ?? undefined });
 }

@@ -8,6 +8,7 @@ import { findMember } from '../chart/tree.ts';
 import { OUTCOMES_KEPT } from '../rules/queue.ts';
 import { type Action, keyOf, type Observations, record, step } from './action.ts';
 import type { Capacity } from './capacity.ts';
+import { freeGates, takeGate } from './capacity.ts';
 
 /** By member. */
 export type QueueActions = Map<string, Action>;
@@ -50,14 +51,17 @@ export function nextInQueue(
 
   const underTest = new Set(objective.queue.filter(({ member }) => stepOf(findMember(objective, member)) === 'batch'));
   for (let batch = nextBatch(objective, underTest); batch; batch = nextBatch(objective, underTest)) {
-    if (left.gates <= ownGatesBefore(objective, batch, stepOf) || (isSettling && objective.setbacks.length > 0)) break;
+    if (freeGates(left, objective) <= ownGatesBefore(objective, batch, stepOf)) break;
+    if (isSettling && objective.setbacks.length > 0) break;
     // While it settles the slot is kept for it, or a steady stream of reports would take every one.
-    left.gates--;
+    const machine = takeGate(left, objective) ?? undefined;
     if (isSettling) break;
     const { last, size } = batch;
     const { commit, tree } = last.merge;
     const base = objective.queue[0]?.merge.onto ?? objective.tip.commit;
-    add(last.member, (seat) => step(seat, 'batch', { attempt: last.attempt, commit, tree, base, batch: size }));
+    add(last.member, (seat) =>
+      step(seat, 'batch', { attempt: last.attempt, commit, tree, base, batch: size, machine }),
+    );
     underTest.add(last);
   }
   return actions;

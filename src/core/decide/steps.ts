@@ -23,6 +23,8 @@ interface Run {
   tree: string;
   /** What the gate may take as proven. */
   base: string;
+  /** The worker that it runs on, if any. */
+  machine?: string;
 }
 
 /** What each step is given. It is fixed when the step is decided, whatever the journal says later. */
@@ -62,6 +64,8 @@ interface Terms<Input> {
   limitMs: (policy: Policy) => number;
   /** Steps in one lane run one at a time. By default the lane is the member's own. */
   lane?: `@${string}`;
+  /** It can be done although the member's own machine is out of reach. */
+  needsNoWorktree?: true;
   /** It is ended as soon as this is false. */
   isWanted?: (seat: Seat, input: Input, moment: { chart: Chart; now: number }) => boolean;
 }
@@ -70,7 +74,7 @@ const BRIEF = { owner: 'manager', limitMs: () => STEP_TIME_MS } as const;
 const WITH_SETUP = { owner: 'manager', limitMs: () => STEP_TIME_MS + SETUP_TIME_MS } as const;
 const gateTimeMs = ({ verify }: Policy) =>
   STEP_TIME_MS + (SETUP_TIME_MS + verify.timeoutMs) * (verify.flakyRetries + 1);
-const WITH_GATE = { owner: 'manager', limitMs: gateTimeMs } as const;
+const WITH_GATE = { owner: 'manager', limitMs: gateTimeMs, needsNoWorktree: true } as const;
 const whileCurrent = ({ member }: Seat, { attempt }: Run) => member.attempt?.id === attempt;
 const whileOpen = ({ member }: Seat) => isOpen(member);
 
@@ -87,10 +91,10 @@ export const STEP_TERMS: { [S in Step]: Terms<Inputs[S]> } = {
   commit: BRIEF,
   quick: { ...WITH_GATE, isWanted: whileCurrent },
   gate: { ...WITH_GATE, isWanted: whileCurrent },
-  merge: BRIEF,
+  merge: { ...BRIEF, needsNoWorktree: true },
   batch: { ...WITH_GATE, isWanted: ({ objective }, { attempt }) => isWorthTesting(objective, attempt) },
   giveBack: WITH_SETUP,
-  move: { ...BRIEF, owner: 'person' },
+  move: { ...BRIEF, owner: 'person', needsNoWorktree: true },
   retire: BRIEF,
   mergeRemote: BRIEF,
   canary: {

@@ -5,6 +5,7 @@ import { BACKLOG_EVENTS } from './backlog.ts';
 import { chartEvent, memberEvent, objectiveEvent } from './define.ts';
 import { instant, optionalText, text, texts, type Unstamped, usd } from './fields.ts';
 import { Head, HISTORY_EVENTS } from './history.ts';
+import { LEASE_EVENTS } from './leases.ts';
 import { PLAN_EVENTS, Plan } from './plan.ts';
 import { Policy } from './policy.ts';
 import { Destination, PUBLISHING_EVENTS } from './publishing.ts';
@@ -56,6 +57,8 @@ const attempt = text;
 const commit = text;
 const tree = text;
 const message = v.optional(text);
+/** A worker's name. Absent means the coordinator's own machine. */
+const machine = v.optional(text);
 const flag = v.optional(v.boolean());
 /** How many places of the landing queue a run covers, up to and with the member's own. */
 const batch = v.optional(v.number());
@@ -73,6 +76,7 @@ const run = {
 
 const CHART_EVENTS = [
   ...BACKLOG_EVENTS,
+  ...LEASE_EVENTS,
   chartEvent('supervisor.started', { term: v.number(), pid: v.number() }),
   chartEvent('supervisor.stopped', {}),
   chartEvent('clock.stepped', {}),
@@ -169,7 +173,7 @@ const MEMBER_EVENTS = [
   memberEvent('wait.started', { peers: texts }),
   memberEvent('wait.ended', { done: texts, lost: texts }),
 
-  memberEvent('launch.requested', { provider: v.optional(text) }),
+  memberEvent('launch.requested', { provider: v.optional(text), machine }),
   memberEvent('workspace.prepared', { port: v.number(), tip: commit }),
   memberEvent('workspace.synced', { tip: commit, conflicts: texts, setupFailure: optionalText }),
   memberEvent('launch.accepted', { handle: text }),
@@ -218,7 +222,7 @@ const MEMBER_EVENTS = [
     source: v.optional(commit),
     since: v.optional(commit),
   }),
-  memberEvent('gate.started', { attempt, stage: v.picklist(['quick', 'commit', 'merge']), commit, batch }),
+  memberEvent('gate.started', { attempt, stage: v.picklist(['quick', 'commit', 'merge']), commit, batch, machine }),
   memberEvent('quick.ran', run),
   memberEvent('gate.ran', { ...run, stage: v.picklist(['commit', 'merge']), batch }),
   memberEvent('work.returned', {
@@ -264,6 +268,11 @@ const DEFINITIONS = [...CHART_EVENTS, ...OBJECTIVE_EVENTS, ...MEMBER_EVENTS];
 const schemas = new Map<unknown, v.GenericSchema<unknown, OrgEvent>>();
 
 export const EVENT_TYPES = DEFINITIONS.map(({ type }) => type);
+
+/** Nobody waits for these, and nothing rests on any one of them. */
+export function isRoutine({ type }: Pick<OrgEvent, 'type'>): boolean {
+  return type === 'tool.started' || type === 'tools.finished' || type === 'spend.metered';
+}
 
 /** The event in a parsed journal line, or undefined if it is not one of ours. */
 export function parseEvent(line: object): OrgEvent | undefined {

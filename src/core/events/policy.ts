@@ -44,6 +44,10 @@ export const NotifyTarget = v.union([
 ]);
 export type NotifyTarget = v.InferOutput<typeof NotifyTarget>;
 
+/** Where workers are found. It holds no credential. */
+export const Fleet = v.object({ url: v.string(), name: v.string() });
+export type Fleet = v.InferOutput<typeof Fleet>;
+
 /** `org.json` with its defaults and detections filled in: what the person approved, recorded once at the start. */
 export const Policy = v.object({
   models: v.object({ executive: v.string(), member: v.string(), reviewer: v.string() }),
@@ -79,6 +83,7 @@ export const Policy = v.object({
   providers: v.optional(v.array(ProviderTerms)),
   /** Null when it is off. */
   sandbox: v.optional(v.nullable(Sandbox)),
+  fleet: v.optional(Fleet),
   maxUsagePercent: v.nullable(v.number()),
 });
 export type Policy = v.InferOutput<typeof Policy>;

@@ -12,6 +12,9 @@ export function moveTimersBack({ chart, now }: ChartScene): void {
   chart.latestAt = now;
   chart.githubLimitedUntil = shift(chart.githubLimitedUntil);
   for (const pull of chart.objectives.flatMap(({ pulls }) => pulls)) pull.retryAt = shift(pull.retryAt);
+  for (const lease of chart.leases) {
+    Object.assign(lease, { openSince: shift(lease.openSince), endedAt: lease.endedAt && shift(lease.endedAt) });
+  }
   for (const hold of Object.values(chart.backlog.holds)) hold.retryAt = shift(hold.retryAt);
   for (const objective of chart.objectives.filter(isOutstanding)) {
     const { deadline, setbacks, noticeFailure, members } = objective;

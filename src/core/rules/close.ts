@@ -1,11 +1,12 @@
 import { startedAs } from '../chart/backlog.ts';
 import { spentUsd, totalUsd } from '../chart/budget.ts';
 import type { Chart, Ending, Mail, Member } from '../chart/chart.ts';
-import { childrenOf, findMember, isAtWork, isLive, isOpen } from '../chart/tree.ts';
+import { childrenOf, findMember, hasStranded, isAtWork, isLive, isOpen } from '../chart/tree.ts';
 import { ORG } from '../events/fields.ts';
 import { exactUsd, formatUsd } from '../money.ts';
 import { oneLine } from '../text.ts';
 import { noteObjectiveEnded, noteTaskDone } from './feedback.ts';
+import { strandIfCutOff } from './leases.ts';
 import { notify, post } from './post.ts';
 import type { Scene } from './rule.ts';
 import { noteSyncEnded } from './sync-end.ts';
@@ -31,6 +32,7 @@ export function closeMember(scene: Scene, ending: Ending): void {
     mail: [],
     read: [],
   } satisfies Partial<Member>);
+  strandIfCutOff(chart, member);
   for (const child of childrenOf(objective, member).filter(isOpen)) closeMember({ ...scene, member: child }, 'stopped');
   if (ending === 'replaced') return;
 
@@ -78,7 +80,7 @@ export function forgetOldObjectives(chart: Chart): void {
     .filter((objective) => !isLive(objective))
     .sort((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0))
     .slice(0, -ENDED_OBJECTIVES_KEPT)
-    .filter((objective) => !startedAs(chart.backlog, objective))
+    .filter((objective) => !startedAs(chart.backlog, objective) && !hasStranded(objective))
     .filter((objective) => !isAtWork(objective) && !objective.pulls.some(({ need, state }) => need || state === 'due'));
   chart.earlierUsd = exactUsd(chart.earlierUsd + totalUsd(old.flatMap(({ members }) => members)));
   chart.objectives = chart.objectives.filter((objective) => !old.includes(objective));

@@ -2,6 +2,7 @@ import { spentUsd } from '../chart/budget.ts';
 import type { Member } from '../chart/chart.ts';
 import { clashWithGlobs, settleAdvice } from '../chart/claims.ts';
 import { newMember } from '../chart/create.ts';
+import { isCutOff } from '../chart/leases.ts';
 import { liveSessionOf } from '../chart/session.ts';
 import { findMember, isOpen, openTeamOf, teamOf } from '../chart/tree.ts';
 import { describeTrouble, unansweredTrouble } from '../chart/trouble.ts';
@@ -83,6 +84,8 @@ export const memberRules: Rules<Scene, Type> = {
 
   'member.retired': {
     apply({ member }) {
+      // Its machine has come back, and its last spend has been counted.
+      if (member.machine !== null) member.isCostUnknown = false;
       member.retiring = false;
       member.tries.step = 0;
       member.retry = null;
@@ -147,9 +150,10 @@ function judgeRevival(scene: Scene): Refusal | undefined {
 }
 
 function replaceMember(scene: Scene, event: EventOf<'member.reassigned'>): void {
-  const { objective, member, eventId, now } = scene;
+  const { chart, objective, member, eventId, now } = scene;
   const { manager, task, criteria, reviewShare, after, scope, claims, worktreeName, workspace, warnings, lastVerdict } =
     member;
+  const { moves, machine } = member;
   const name = event.successor;
   const team = teamOf(objective, member);
   for (const hire of team) hire.manager = name;
@@ -169,6 +173,7 @@ function replaceMember(scene: Scene, event: EventOf<'member.reassigned'>): void 
     isAside: member.isAside,
     message: member.message,
     predecessor: member.name,
+    ...(isCutOff(chart, member) ? { moves: moves + 1, workspace: null } : { moves, machine }),
   };
   const mail = member.mail.filter(({ kind }) => kind !== 'nudge' && kind !== 'notice');
   const successor = newMember({ ...terms, ...inherited, mail, handover: handoverNote(member, event) }, eventId, now);
@@ -198,7 +203,7 @@ function recordOf({ amendments, taskVersion, doneReports, findings, released, aw
   return { amendments, taskVersion, doneReports, findings, released, awaits };
 }
 
-/** A change of provider is no fresh start: what was held against the work, and how often, goes with it. */
+/** A change of provider or machine is no fresh start: what was held against the work, and how often, goes with it. */
 function carryOver(member: Member, successor: Member): void {
   const { hasReportedDone, landings, question, gate, review, tries } = member;
   Object.assign(successor, { hasReportedDone, landings, question, gate, review });

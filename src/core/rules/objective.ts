@@ -12,6 +12,7 @@ import { closeMember } from './close.ts';
 import { startRound } from './feedback.ts';
 import { mustBeItsTurn, startItem } from './item-objectives.ts';
 import { itemRules } from './items.ts';
+import { leaseRules } from './leases.ts';
 import { adoptPlan } from './plan.ts';
 import { notify } from './post.ts';
 import { deadlineOf, reopen } from './reopen.ts';
@@ -21,12 +22,15 @@ import { runRules } from './runs.ts';
 export const chartRules: Rules<ChartScene, ChartEvent['type']> = {
   ...itemRules,
   ...runRules,
+  ...leaseRules,
 
   'supervisor.started': {
     judge: ({ chart }, { term }) => unless(term === chart.term + 1),
     apply({ chart, now }, { term, pid }) {
       chart.term = term;
       chart.supervisor = { pid, since: now };
+      // Nothing is given to a worker that this one has not heard from.
+      for (const lease of chart.leases) lease.slots = 0;
     },
   },
 

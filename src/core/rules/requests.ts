@@ -1,7 +1,8 @@
 // What a member may ask of whoever holds the journal. The fold then judges it like any other event.
+
 import { REVIEW_SHARE } from '../chart/budget.ts';
 import type { Seat } from '../chart/chart.ts';
-import { findMember, successorName } from '../chart/tree.ts';
+import { findMember, holderOf, successorName } from '../chart/tree.ts';
 import type { EventOf, OrgEvent } from '../events/events.ts';
 import { MODEL_NAME } from '../names.ts';
 import { Refusal } from '../refusal.ts';
@@ -39,16 +40,39 @@ const ASKABLE: Askable = {
 
 /** The author is known from the channel that the request came by. Nothing in the request can change who that is. */
 export function judgeRequest(author: Seat, event: OrgEvent): Refusal | undefined {
-  const isWithinReach =
-    'objective' in event &&
-    event.objective === author.objective.id &&
-    event.epoch === undefined &&
-    event.settles === undefined;
-  if (isWithinReach && mayAsk(event.type, event, author)) return undefined;
+  if (isWithinObjective(author, event) && mayAsk(event.type, event, author)) return undefined;
   return new Refusal(
     'not-yourself',
     `${author.member.name} may not ask for this ${event.type}. A member acts only as itself: see \`org --help\`.`,
   );
+}
+
+/** What a member's hooks record. On a worker, they cannot write the journal either. */
+const OBSERVED = new Set<OrgEvent['type']>([
+  ...(['session.started', 'session.ended', 'member.reported', 'permission.denied'] as const),
+  ...(['turn.started', 'turn.questioned', 'turn.ended', 'turn.cut', 'turn.failed'] as const),
+  ...(['tool.started', 'tools.finished', 'spend.metered', 'budget.warned'] as const),
+]);
+
+/** The same for what comes from a worker, which speaks for its own members and for nobody else. */
+export function judgeFromWorker(machine: string, author: Seat, event: OrgEvent): Refusal | undefined {
+  const { member } = author;
+  if (member.machine !== machine) {
+    return new Refusal('not-yourself', `${member.name} does not run on ${machine}, which may not speak for it.`);
+  }
+  const isObserved = OBSERVED.has(event.type) && 'member' in event && aboutItself(event, author);
+  const refusal = isObserved && isWithinObjective(author, event) ? undefined : judgeRequest(author, event);
+  const hasMoved = (holderOf(author.objective, member.name)?.moves ?? 0) > member.moves;
+  if (refusal || !hasMoved || event.type === 'spend.metered') return refusal;
+  return new Refusal(
+    'too-late',
+    `${machine} was cut off, and the task of ${member.name} is now ${member.successor}'s.`,
+  );
+}
+
+function isWithinObjective({ objective }: Seat, event: OrgEvent): boolean {
+  const isOwn = 'objective' in event && event.objective === objective.id;
+  return isOwn && event.epoch === undefined && event.settles === undefined;
 }
 
 function mayAsk<Type extends OrgEvent['type']>(type: Type, event: EventOf<Type>, author: Seat): boolean {

@@ -1,4 +1,5 @@
 import { clashAtStart } from '../chart/claims.ts';
+import { isWithinReach } from '../chart/leases.ts';
 import { isBriefed, launchOf, liveSessionOf, startedSessionOf } from '../chart/session.ts';
 import { isOpen, taskOf } from '../chart/tree.ts';
 import { listSome } from '../text.ts';
@@ -24,10 +25,12 @@ type Type =
 
 export const sessionRules: Rules<Scene, Type> = {
   'launch.requested': {
-    judge: ({ objective, member }) =>
-      unless(member.phase === 'queued' && objective.state === 'running' && !clashAtStart(objective, member)),
-    apply({ objective, member, now }, { provider }) {
+    judge: ({ chart, objective, member }, { machine = null }) =>
+      unless(member.phase === 'queued' && objective.state === 'running' && !clashAtStart(objective, member)) ??
+      unless(isWithinReach(chart, machine)),
+    apply({ objective, member, now }, { provider, machine = null }) {
       member.provider = provider ?? null;
+      member.machine = machine;
       if (taskOf(objective, member) && !member.predecessor) member.claims = member.scope;
       member.phase = 'starting';
       member.session = { is: 'launching', launchedAt: now, handle: null };

@@ -6,7 +6,7 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { streamSSE } from 'hono/streaming';
 import * as v from 'valibot';
-import { providerFor } from '../../agents/registry.ts';
+import { digestOf } from '../../agents/digest.ts';
 import { behindBase } from '../../app/behind.ts';
 import { memberSpan, resultSpan } from '../../app/changes.ts';
 import type { Chart, Objective, Seat } from '../../core/chart/chart.ts';
@@ -79,7 +79,7 @@ export function createApp({ home, token, page, notice }: Setting): Hono {
   app.get('/api/member', async (context) => {
     const sources = await projectOf(context).sources();
     const seat = seatIn(sources.chart, context);
-    return context.json(memberView(sources, seat, { bytesIn, digest: providerFor(seat).digest(seat, Date.now()) }));
+    return context.json(memberView(sources, seat, { bytesIn, digest: digestOf(sources.place.root, seat) }));
   });
   // The page names a run, and never a file.
   app.get('/api/log', async (context) => {

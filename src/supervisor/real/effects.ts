@@ -33,8 +33,8 @@ export function effectsIn(root: string): Effects {
     },
     notify: (target, notice) => sendNotice(target, notice, root, { ...personalEnv(), ...serviceTokens() }),
     readReplies,
-    freePort,
-    isAlive,
+    freePort: (_, taken) => freePort(taken),
+    isAlive: (_, pid) => isAlive(pid),
     isDiskFull: () => [root, orgHome()].some(isDiskFull),
     logFailure,
   };

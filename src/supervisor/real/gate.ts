@@ -1,7 +1,6 @@
-import { shortSha } from '../../core/text.ts';
 import { makeCanary } from '../../gate/canary.ts';
 import { checkOutAndRun, removeGateCheckouts, tryCommit } from '../../gate/gate.ts';
-import { gateCheckout } from '../../install/places.ts';
+import { gateCheckout, gateLog } from '../../install/places.ts';
 import { freePort } from '../../os/port.ts';
 import type { Gate } from '../effects.ts';
 import { setupOf } from './setup.ts';
@@ -19,7 +18,7 @@ export function gateIn(root: string): Gate {
       const checkout = gateCheckout(root, objective, slot);
       busyCheckouts.add(checkout);
       try {
-        const setup = setupOf(root, seat, await freePort(), `${isQuick ? 'quick' : 'gate'}-${shortSha(commit)}.log`);
+        const setup = { ...setupOf(root, seat, await freePort()), log: gateLog(root, seat, { commit, isQuick }) };
         const env = { ...setup.env, ORG_BASE: base };
         const trial = { ...setup, env, root, checkout, commit, verify };
         return { ...(await (isQuick ? checkOutAndRun : tryCommit)(trial, command)), log: setup.log };

@@ -5,7 +5,7 @@ import { memberFolder, personsCheckout } from '../../install/places.ts';
 import type { Setup } from '../../setup/run.ts';
 import { boundsOf } from '../../setup/sandboxed.ts';
 
-export function setupOf(root: string, seat: Seat, port: number | undefined, log = 'setup.log'): Setup {
+export function setupOf(root: string, seat: Seat, port: number | undefined): Setup {
   const { policy } = seat.objective;
   const checkout = personsCheckout(root, seat.objective);
   const env = { ...personalEnv(), ORG_PORT: String(port) };
@@ -15,6 +15,6 @@ export function setupOf(root: string, seat: Seat, port: number | undefined, log 
     workspace: policy.workspace,
     bounds: boundsOf(root, checkout, policy.sandbox),
     env,
-    log: join(memberFolder(root, seat), log),
+    log: join(memberFolder(root, seat), 'setup.log'),
   };
 }

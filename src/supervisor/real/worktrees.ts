@@ -6,11 +6,11 @@ import { workOf } from '../../core/chart/attempt.ts';
 import type { Member, Objective, Seat } from '../../core/chart/chart.ts';
 import { reviewBaseOf } from '../../core/chart/proof.ts';
 import { landingsIn } from '../../core/chart/queue.ts';
-import { findMember, landingBranch, workBranch } from '../../core/chart/tree.ts';
+import { findMember, isOpen, landingBranch, workBranch } from '../../core/chart/tree.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { plain } from '../../core/text.ts';
 import { changedFiles, resolveCommit } from '../../git/git.ts';
-import { keptRef, release } from '../../git/kept.ts';
+import { handedInRefs, keptRef, release } from '../../git/kept.ts';
 import { fingerprintOf } from '../../git/look.ts';
 import { mergeInto } from '../../git/merge.ts';
 import { readable } from '../../git/names.ts';
@@ -71,10 +71,7 @@ async function putAway(root: string, seat: Seat): Promise<string | null> {
   if (member.review || (member.isAside && !saved?.leftOut.length)) await removeCheckout(root, worktree);
   // A landing that has been decided is finished without its author.
   if (!member.review && !landingsIn(objective.landing).some((arrival) => arrival.member === member.name)) {
-    await release(
-      root,
-      ['work', 'judged', 'since'].map((kind) => keptRef(objective, `${kind}/${member.name}`)),
-    );
+    await release(root, handedInRefs(objective, member));
   }
   return saved?.commit ?? null;
 }
@@ -127,6 +124,17 @@ export async function saveWorktree(
     ? await commitOnto(worktree, `refs/heads/org/${objective.id}/unfinished/${member.name}`, message)
     : await saveWork(worktree, workBranch(objective, member), message, meant);
   return { ...saved, isHalfway };
+}
+
+/** A commit of its files as they stand, for another machine. It may be in mid-turn, so its branch and index are left alone. */
+export async function snapshotOf(root: string, seat: Seat): Promise<string | undefined> {
+  const { objective, member } = seat;
+  const [worktree, ref] = [worktreeOf(root, seat), keptRef(objective, `sent/${member.name}`)];
+  if (member.review) return undefined;
+  const isItsOwn = isWorktree(worktree) && member.workspace && (isOpen(member) || member.retiring);
+  if (!isItsOwn) return resolveCommit(root, `refs/heads/${workBranch(objective, member)}`);
+  await release(root, [ref]);
+  return (await commitOnto(worktree, ref, savedMessage(member.name))).commit;
 }
 
 /** Nothing is merged into unfinished work. It meets the result when it is handed in. */

@@ -36,14 +36,19 @@ async function prepare(job: Job): Promise<boolean> {
   const tip = await job.result.tip(objective);
   await job.worktrees.open(job.seat);
   // A continued Executive, or a manager's replacement, starts from all that has landed.
-  if (member.workspace && !member.review && (member.manager === null || teamOf(objective, member).length > 0)) {
+  const hasWork = member.workspace !== null || member.moves > 0;
+  if (hasWork && !member.review && (member.manager === null || teamOf(objective, member).length > 0)) {
     await job.worktrees.mergeIn(job.seat);
   }
   const sync = member.manager === null && syncUnderWay(objective);
   if (sync) await job.worktrees.mergeIn(job.seat, sync.ref);
   const everyone = job.journal.state.objectives.flatMap(({ members }) => members.filter(isOpen));
   const port =
-    member.workspace?.port ?? (await job.freePort(everyone.flatMap(({ workspace }) => workspace?.port ?? [])));
+    member.workspace?.port ??
+    (await job.freePort(
+      job.seat,
+      everyone.flatMap(({ workspace }) => workspace?.port ?? []),
+    ));
   await job.worktrees.setUp(job.seat, port);
   return job.record({ type: 'workspace.prepared', port, tip }) !== undefined;
 }

@@ -17,10 +17,14 @@ async function workOf({ worktrees, result, seat }: Job) {
   return 'commit' in outcome ? result.describe(seat, outcome) : outcome;
 }
 
-export async function quick(job: Job, { base, ...subject }: Inputs['quick']): Promise<void> {
+export async function quick(job: Job, { base, machine, ...subject }: Inputs['quick']): Promise<void> {
   const { attempt, commit } = subject;
-  if (!job.record({ type: 'gate.started', attempt, stage: 'quick', commit })) return;
-  job.record({ type: 'quick.ran', ...subject, ...(await job.gate.run(job.seat, { commit, base, isQuick: true })) });
+  if (!job.record({ type: 'gate.started', attempt, stage: 'quick', commit, machine })) return;
+  job.record({
+    type: 'quick.ran',
+    ...subject,
+    ...(await job.gate.run(job.seat, { commit, base, isQuick: true, machine })),
+  });
 }
 
 export function gate(job: Job, input: Inputs['gate']): Promise<void> {
@@ -31,9 +35,13 @@ export function batch(job: Job, input: Inputs['batch']): Promise<void> {
   return runGate(job, 'merge', input);
 }
 
-async function runGate(job: Job, stage: 'commit' | 'merge', { base, tree, ...input }: Inputs['gate']): Promise<void> {
-  if (!job.record({ type: 'gate.started', stage, ...input })) return;
-  const result = await job.gate.run(job.seat, { commit: input.commit, base, isQuick: false });
+async function runGate(
+  job: Job,
+  stage: 'commit' | 'merge',
+  { base, tree, machine, ...input }: Inputs['gate'],
+): Promise<void> {
+  if (!job.record({ type: 'gate.started', stage, machine, ...input })) return;
+  const result = await job.gate.run(job.seat, { commit: input.commit, base, isQuick: false, machine });
   job.record({ type: 'gate.ran', stage, tree, ...input, ...result });
 }
 

@@ -3,7 +3,7 @@ import { launchOf } from '../../core/chart/session.ts';
 import type { Inputs } from '../../core/decide/steps.ts';
 import { mailToOffer } from '../../core/decide/wake.ts';
 import { composeDelivery } from '../../core/prompts/mail.ts';
-import { SetupFailure } from '../../setup/parts.ts';
+import { hasCode, messageOf } from '../../core/refusal.ts';
 import type { Job } from '../context.ts';
 
 /** Between a manager's turns, so that it wakes to its team's work. */
@@ -23,7 +23,7 @@ export async function setUpAgain(job: Job): Promise<string | null> {
     await job.worktrees.setUp(job.seat, job.seat.member.workspace?.port);
     return null;
   } catch (error) {
-    if (error instanceof SetupFailure) return error.message;
+    if (hasCode(error, 'setup-failed')) return messageOf(error);
     throw error;
   }
 }

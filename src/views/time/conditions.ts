@@ -4,7 +4,7 @@ import type { Chart, Member, Objective } from '../../core/chart/chart.ts';
 import { isUnproven } from '../../core/chart/proof.ts';
 import { providersOf } from '../../core/chart/providers.ts';
 import { isLive } from '../../core/chart/tree.ts';
-import { capacityOf } from '../../core/decide/capacity.ts';
+import { capacityOf, freeGates } from '../../core/decide/capacity.ts';
 import type { Activity } from './activity.ts';
 import type { Cause } from './path.ts';
 
@@ -35,13 +35,14 @@ export function conditionsIn(
   ownGates: { running: number; waiting: number },
   since: number,
 ): Conditions {
-  const { slots, gates } = capacityOf(chart, { running: new Map() });
+  const left = capacityOf(chart, { running: new Map(), elsewhere: new Map() }, since);
+  const gates = freeGates(left, objective);
   const open = chart.objectives.filter(isLive);
   const running = open.reduce((sum, one) => sum + batchesIn(one), ownGates.running);
   const waiting = ownGates.waiting + open.filter(wantsBatch).length;
   return {
     isPaused: objective.state === 'paused',
-    areSessionsFull: slots <= 0,
+    areSessionsFull: [left, ...left.workers].every(({ slots }) => slots <= 0),
     areGatesFull: running + waiting > gates,
     queue: batchesIn(objective) > 0 ? 'batch' : wantsBatch(objective) ? 'untested' : 'landing',
     uncovered: running >= gates ? uncoveredIn(objective) : [],

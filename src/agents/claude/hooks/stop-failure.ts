@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { oneLine } from '../../../core/text.ts';
 import { SECOND } from '../../../core/time.ts';
+import { journalNow } from '../../../journal/lease-file.ts';
 import { classifyFault, quotaIn, resetIn } from '../faults.ts';
 import { meter } from '../meter.ts';
 import { common, type Handler } from './hook.ts';
@@ -20,7 +21,8 @@ export const onStopFailure: Handler<v.InferOutput<typeof Failure>> = {
     if (failure.agent_id) return undefined;
     const { error, transcript_path: transcript } = failure;
     const text = oneLine(failure.last_assistant_message || failure.error_details || error, 1000);
-    const quota = error === 'rate_limit' ? await quotaIn(transcript, seat.member.turn.since) : undefined;
+    const sinceHere = seat.member.turn.since + Date.now() - journalNow(root);
+    const quota = error === 'rate_limit' ? await quotaIn(transcript, sinceHere) : undefined;
     const fault = classifyFault(error, text, quota);
     if (fault === 'account-limit') {
       pauseAccount(text, quota?.resetsAt ? quota.resetsAt * SECOND : resetIn(text, Date.now()));

@@ -1,0 +1,23 @@
+import { openCaller } from '../src/app/caller.ts';
+import { seatsOn } from '../src/core/chart/leases.ts';
+import { isOpen } from '../src/core/chart/tree.ts';
+import { workersScreen } from '../src/views/workers.ts';
+import { defineCommand } from './support/command.ts';
+
+export const workers = defineCommand({
+  usage: 'workers',
+  summary: 'The machines in the fleet, and who runs on each',
+  examples: ['org workers'],
+  personOnly: true,
+  options: {},
+  async run() {
+    const caller = await openCaller('none');
+    const roll = await (await import('../src/app/fleet.ts')).listWorkers(caller);
+    const membersOn = (name: string) =>
+      seatsOn(caller.journal.state, name).flatMap(({ objective, member }) =>
+        isOpen(member) ? `${objective.id}/${member.name}` : [],
+      );
+    const json = { ...roll, workers: roll.workers.map((worker) => ({ ...worker, members: membersOn(worker.name) })) };
+    return { text: workersScreen(json), json };
+  },
+});

@@ -1,0 +1,50 @@
+// Anything that calls a model: a first launch or a wake.
+
+import type { Seat } from '../chart/chart.ts';
+import { isPlaced } from '../chart/leases.ts';
+import { providerOf } from '../chart/providers.ts';
+import { type Action, keyOf, record, step } from './action.ts';
+import { workerFor } from './capacity.ts';
+import { fallbackOf } from './fallback.ts';
+import { mayLaunch } from './launch.ts';
+import type { Outlook } from './outlook.ts';
+import { nextWake } from './wake.ts';
+
+export function nextTurn(seat: Seat, outlook: Outlook): Action | undefined {
+  if (seat.objective.state !== 'running') return undefined;
+  return nextInPlace(seat, outlook) ?? nextLaunchOnWorker(seat, outlook);
+}
+
+/** After a limit, one member tries first. */
+function nextInPlace(seat: Seat, { observations, now, provider, access, left }: Outlook): Action | undefined {
+  const { objective, member } = seat;
+  if (access.is === 'closed') return undefined;
+  const isLaunch = left.slots > 0 && (member.machine === null || !isPlaced(member)) && mayLaunch(seat);
+  const action = isLaunch
+    ? record(seat, { type: 'launch.requested', provider: provider.name || undefined })
+    : nextWake(seat, now, observations.awakeSince);
+  if (!action) return undefined;
+  if (!isLaunch && provider.name !== providerOf(seat).name) {
+    return fallbackOf(seat, observations.machine, now) && step(seat, 'fallBack', {});
+  }
+
+  const self = `${observations.repository}#${keyOf(seat)}`;
+  if (access.is === 'half-open' && access.by !== self) {
+    if (access.by !== null || member.turn.busy) return undefined;
+    return {
+      do: 'record-machine',
+      objective: objective.id,
+      event: { type: 'account.probed', account: provider.account, by: self },
+    };
+  }
+  if (isLaunch) left.slots--;
+  return action;
+}
+
+function nextLaunchOnWorker(seat: Seat, { left }: Outlook): Action | undefined {
+  const room = seat.member.phase === 'queued' ? workerFor(left, seat) : undefined;
+  if (!room || !mayLaunch(seat)) return undefined;
+  room.slots--;
+  const { machine, provider } = room.lease;
+  return record(seat, { type: 'launch.requested', provider, machine });
+}

@@ -1,0 +1,48 @@
+import type { Chart, Member } from '../chart/chart.ts';
+import { isWithinReach, leaseOf, seatsOn } from '../chart/leases.ts';
+import { type ChartScene, type Rules, unless } from './rule.ts';
+
+export const leaseRules: Rules<ChartScene, `lease.${'granted' | 'ended' | 'forgotten'}`> = {
+  'lease.granted': {
+    apply({ chart, now }, { machine, slots, provider, hasSandbox, pause }) {
+      const before = leaseOf(chart, machine);
+      const openSince = before && before.endedAt === null && !before.pause ? before.openSince : now;
+      const terms = { slots, provider, hasSandbox, pause: pause && { ...pause, until: Date.parse(pause.until) } };
+      chart.leases = [
+        ...chart.leases.filter((lease) => lease !== before),
+        { machine, ...terms, openSince, endedAt: null },
+      ];
+      for (const member of strandedOn(chart, machine)) Object.assign(member, { isStranded: false, retiring: true });
+    },
+  },
+
+  'lease.ended': {
+    judge: ({ chart }, { machine }) => unless(isWithinReach(chart, machine)),
+    apply({ chart, now }, { machine }) {
+      Object.assign(leaseOf(chart, machine) ?? {}, { slots: 0, endedAt: now });
+      for (const { member } of seatsOn(chart, machine)) strandIfCutOff(chart, member);
+    },
+  },
+
+  'lease.forgotten': {
+    judge: ({ chart }, { machine }) => unless(leaseOf(chart, machine)?.endedAt),
+    apply({ chart }, { machine }) {
+      for (const member of strandedOn(chart, machine)) {
+        member.isStranded = false;
+        member.warnings = [...member.warnings, `${machine} never came back, so its last work and spend are only there`];
+      }
+      chart.leases = chart.leases.filter((lease) => lease.machine !== machine);
+    },
+  },
+};
+
+/** A member that cannot be retired where it is must not hold up its replacement, or the end of the objective. */
+export function strandIfCutOff(chart: Chart, member: Member): void {
+  if (!member.retiring || isWithinReach(chart, member.machine)) return;
+  Object.assign(member, { retiring: false, isStranded: leaseOf(chart, member.machine) !== undefined, retry: null });
+  member.isCostUnknown ||= member.turn.busy;
+}
+
+function strandedOn(chart: Chart, machine: string): Member[] {
+  return seatsOn(chart, machine).flatMap(({ member }) => (member.isStranded ? member : []));
+}

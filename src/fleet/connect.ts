@@ -1,0 +1,33 @@
+import { createRequire } from 'node:module';
+import type { Fleet } from '../core/events/policy.ts';
+import { messageOf, Refusal } from '../core/refusal.ts';
+import { findToken } from '../integrations/tokens.ts';
+import { runtimeFile } from '../os/built.ts';
+import { credentialsFor } from './credentials.ts';
+import { type Link, UNREACHABLE } from './link.ts';
+import type * as Nats from './nats/link.ts';
+
+const WRONG_LOGIN = /authori[sz]ation|authentication/i;
+const WRONG_TLS = /tls|certificate/i;
+
+/** Once connected, it stays so by itself. With `isPatient` it also waits for the first connection. */
+export async function connectTo(root: string, fleet: Fleet, name: string, isPatient = false): Promise<Link> {
+  const credentials = await credentialsFor(fleet, (variable) => findToken(root, [variable]));
+  const file = runtimeFile('nats.cjs');
+  const { openLink }: typeof Nats = createRequire(file)(file);
+  try {
+    return await openLink({ fleet, credentials, name, isPatient });
+  } catch (cause) {
+    const [code, next] = adviceOn(messageOf(cause));
+    throw new Refusal(code, `NATS at ${fleet.url} did not take the connection: ${messageOf(cause)}. ${next}`, {
+      cause,
+    });
+  }
+}
+
+function adviceOn(failure: string): [code: string, next: string] {
+  if (WRONG_LOGIN.test(failure)) return ['nats-login', 'Check the ORG_NATS_ variables against its users.'];
+  if (WRONG_TLS.test(failure))
+    return ['nats-tls', "Check fleet.url, and that ORG_NATS_CA names the server's authority."];
+  return [UNREACHABLE, 'Start it with `nats-server --jetstream`, or correct fleet.url in org.json.'];
+}

@@ -1,0 +1,42 @@
+// How this machine logs in to NATS. None of it is written down, and no member is given any.
+import { readFileSync } from 'node:fs';
+import type { Fleet } from '../core/events/policy.ts';
+import { Refusal } from '../core/refusal.ts';
+
+export interface Credentials {
+  user?: string;
+  password?: string;
+  token?: string;
+  creds?: string;
+  ca?: string;
+}
+
+/** These name a file or a user, and so can stand in a service's definition. */
+export const NOT_SECRET = ['ORG_NATS_USER', 'ORG_NATS_PASSWORD_FILE', 'ORG_NATS_CREDS', 'ORG_NATS_CA'];
+
+export async function credentialsFor(
+  { url }: Fleet,
+  variable: (name: string) => Promise<string | undefined>,
+): Promise<Credentials> {
+  const file = async (name: string) => {
+    const path = await variable(name);
+    return path && readFileSync(path, 'utf8').trim();
+  };
+  const credentials = {
+    user: await variable('ORG_NATS_USER'),
+    password: (await variable('ORG_NATS_PASSWORD')) ?? (await file('ORG_NATS_PASSWORD_FILE')),
+    token: await variable('ORG_NATS_TOKEN'),
+    creds: await file('ORG_NATS_CREDS'),
+    ca: await file('ORG_NATS_CA'),
+  };
+  const { user, password, token, creds } = credentials;
+  if ((user && password) || token || creds || isLoopback(new URL(url).hostname)) return credentials;
+  throw new Refusal(
+    'no-credentials',
+    `${url} is beyond this machine, and whoever can use it can run commands on every machine in the fleet. So org connects only with credentials. Set ORG_NATS_USER and ORG_NATS_PASSWORD, or see docs/fleet.md.`,
+  );
+}
+
+function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/i.test(host);
+}

@@ -1,0 +1,71 @@
+// A command has no connection and no credentials. It asks the supervisor, or the worker, to bring what is kept here of
+// a member on another machine up to date: its files, its last steps and its gate's log.
+
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, watch, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Chart, Seat } from '../core/chart/chart.ts';
+import { findSeat } from '../core/chart/tree.ts';
+import { SECOND } from '../core/time.ts';
+import { memberFolder, orgHome } from '../install/places.ts';
+import { looksFolder } from '../install/sandbox-places.ts';
+import { isWorkerRoot } from '../install/worker-places.ts';
+import { newId } from '../journal/journal.ts';
+import { ifUsable } from '../os/cache.ts';
+import { until } from '../os/until.ts';
+
+const PATIENCE_MS = 10 * SECOND;
+const LOOK_EVERY_MS = 5 * SECOND;
+
+/** Beside the folder, where no member can write. Its time shows that somebody will answer. */
+const attendedFile = (folder: string) => `${folder}-attended`;
+
+/** With no answer in time, what was sent last has to do. */
+export async function askForNews(root: string, { objective, member }: Seat): Promise<void> {
+  if (member.machine === null && !isWorkerRoot(root)) return;
+  const folder = looksFolder(root, objective.home);
+  const attendedAt = statSync(attendedFile(folder), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (Date.now() - attendedAt > 2 * LOOK_EVERY_MS) return;
+  const path = join(folder, [objective.id, member.name, newId()].join('@'));
+  writeFileSync(path, '');
+  await until(() => !existsSync(path), PATIENCE_MS, 20);
+}
+
+/** Serves until the returned function is called. `bring` must not throw. */
+export function serveNews(root: string, chartOf: () => Chart, bring: (seat: Seat) => Promise<void>): () => void {
+  const folder = looksFolder(root, orgHome());
+  const taken = new Set<string>();
+  async function take(name: string): Promise<void> {
+    const [objective = '', member = ''] = name.split('@');
+    const seat = findSeat(chartOf(), objective, member);
+    taken.add(name);
+    if (seat) await bring(seat);
+    rmSync(join(folder, name), { force: true, recursive: true });
+    taken.delete(name);
+  }
+  function serve(): void {
+    const names = existsSync(folder) ? readdirSync(folder) : [];
+    for (const name of names) if (!taken.has(name)) void take(name);
+  }
+  function attend(): void {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(attendedFile(folder), '');
+    serve();
+  }
+  attend();
+  const watcher = watch(folder, serve).on('error', () => watcher.close());
+  const poll = setInterval(() => ifUsable(attend), LOOK_EVERY_MS);
+  return () => {
+    clearInterval(poll);
+    watcher.close();
+    rmSync(attendedFile(folder), { force: true });
+  };
+}
+
+/** The journal names a log by its path on the coordinator. */
+export function gateLogHere(root: string, seat: Seat, log: string): string {
+  return isWorkerRoot(root) ? logNamed(root, seat, log) : log;
+}
+
+export function logNamed(root: string, seat: Seat, log: string): string {
+  return join(memberFolder(root, seat), /[\w-]+\.log$/.exec(log)?.[0] ?? 'gate.log');
+}

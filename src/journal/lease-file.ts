@@ -1,0 +1,37 @@
+// How a worker's hooks know that its lease still runs, even if the worker itself has been killed.
+import { join } from 'node:path';
+import { LEASE_MS } from '../core/chart/leases.ts';
+import { orgFolder } from '../install/places.ts';
+import { readIfPresent, writeWhole } from '../os/whole.ts';
+
+const pathOf = (root: string) => join(orgFolder(root), 'lease');
+
+/** It is the same in all of a machine's processes, and nobody can set it. */
+export function steadyMs(): number {
+  return Number(process.hrtime.bigint() / 1_000_000n);
+}
+
+/** `from` is in steady time, and `journalAt` is what the coordinator's clock showed about then. */
+export function writeLease(root: string, from: number, journalAt: number): void {
+  writeWhole(pathOf(root), `${from} ${journalAt}`);
+}
+
+/** Its clock still tells the coordinator's time. */
+export function endLease(root: string): void {
+  writeLease(root, steadyMs() - LEASE_MS, journalNow(root) - LEASE_MS);
+}
+
+export function hasLease(root: string): boolean {
+  const ageMs = steadyMs() - (read(root)[0] ?? Number.NaN);
+  return ageMs >= 0 && ageMs < LEASE_MS;
+}
+
+/** The time by the clock that stamps the journal, which on a worker is the coordinator's. */
+export function journalNow(root: string): number {
+  const [from, journalAt] = read(root);
+  return from === undefined || journalAt === undefined ? Date.now() : journalAt + steadyMs() - from;
+}
+
+function read(root: string): number[] {
+  return readIfPresent(pathOf(root))?.split(' ').map(Number) ?? [];
+}

@@ -1,0 +1,83 @@
+// The coordinator's end of git: it hands out the result, and keeps a copy of each remote member's branch.
+
+import { digestOf, keepDigest } from '../../agents/digest.ts';
+import type { Chart, Member, Objective, Seat } from '../../core/chart/chart.ts';
+import { findMember, findSeat, landingBranch, workBranch } from '../../core/chart/tree.ts';
+import { Refusal } from '../../core/refusal.ts';
+import type { SeatName } from '../../fleet/calls.ts';
+import type { Link } from '../../fleet/link.ts';
+import type { Answerers } from '../../fleet/messages.ts';
+import { sendCommits, sendLog, takeCommits } from '../../fleet/parcel.ts';
+import { setRefs } from '../../git/bundle.ts';
+import { resolveAll, resolveCommit } from '../../git/git.ts';
+import { handedInRefs } from '../../git/kept.ts';
+import { twinOf, twinRefsOf } from '../../git/twins.ts';
+import { resultTip } from '../real/result.ts';
+import { snapshotOf } from '../real/worktrees.ts';
+
+interface Means {
+  root: string;
+  chartOf: () => Chart;
+  link: Link;
+  /** Has a remote member's machine send its work and its last steps. It does not throw. */
+  bring: (seat: Seat) => Promise<void>;
+}
+
+export function commitAnswerers({ root, chartOf, link, bring }: Means): Omit<Answerers, 'report'> {
+  function seatOf({ objective, member }: SeatName): Seat {
+    const seat = findSeat(chartOf(), objective, member);
+    if (!seat) throw new Refusal('unknown-member', `The coordinator has no member ${objective}/${member}.`);
+    return seat;
+  }
+  const refOf = (objective: Objective, member: Member) => `refs/heads/${workBranch(objective, member)}`;
+
+  return {
+    async refs(worker, { commits, ...name }) {
+      const { objective, member } = seatOf(name);
+      const tip = await resultTip(root, objective);
+      await twinOf(root, objective, tip);
+      const theirs = predecessorsOf(objective, member).filter(({ machine }) => machine !== worker);
+      const names = theirs.map((one) => refOf(objective, one));
+      const [own = null, ...tips] = await resolveAll(root, [refOf(objective, member), ...names]);
+      const branches = names.flatMap((ref, i) => (tips[i] ? [[ref, tips[i]]] : []));
+      const twins = await twinRefsOf(root, objective, [tip, ...commits]);
+      return {
+        refs: { [`refs/heads/${landingBranch(objective)}`]: tip, ...twins, ...Object.fromEntries(branches) },
+        own,
+      };
+    },
+
+    bundle: (_, { wanted, known }) => sendCommits(root, link, wanted, known),
+
+    async share(worker, { digest, work, ...name }) {
+      const seat = seatOf(name);
+      const { objective, member } = seat;
+      if (member.machine !== worker) {
+        throw new Refusal('not-yourself', `${member.name} does not run on ${worker}, which may not speak for it.`);
+      }
+      keepDigest(root, seat, digest);
+      if (!work) return null;
+      await takeCommits(root, link, work.bundle, [work.tip, ...work.kept.filter((commit) => commit !== null)]);
+      const kept = handedInRefs(objective, member).map((ref, i) => [ref, work.kept[i] ?? null]);
+      await setRefs(root, { [refOf(objective, member)]: work.tip, ...Object.fromEntries(kept) });
+      return null;
+    },
+
+    async news(worker, { needsLog, ...name }) {
+      const seat = seatOf(name);
+      const { objective, member } = seat;
+      if (member.machine !== null && member.machine !== worker) await bring(seat);
+      const here = member.machine === null ? await snapshotOf(root, seat) : undefined;
+      return {
+        digest: digestOf(root, seat),
+        tip: here ?? (await resolveCommit(root, refOf(objective, member))) ?? null,
+        log: needsLog && member.gate ? await sendLog(root, link, member.gate.log) : null,
+      };
+    },
+  };
+}
+
+function predecessorsOf(objective: Objective, member: Member): Member[] {
+  const predecessor = findMember(objective, member.predecessor);
+  return predecessor ? [predecessor, ...predecessorsOf(objective, predecessor)] : [];
+}

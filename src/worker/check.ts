@@ -1,0 +1,73 @@
+// What a machine must have before it offers its slots. Nobody is there later to be asked.
+
+import { claude } from '../agents/claude/provider.ts';
+import { accountId } from '../agents/claude/user.ts';
+import { describeMissingPrograms } from '../app/missing-programs.ts';
+import { checkCopies, requireGit, resolveBase } from '../app/preflight.ts';
+import { chooseSandbox } from '../app/sandbox.ts';
+import type { Config } from '../config/schema.ts';
+import { hasOutstanding } from '../core/chart/outstanding.ts';
+import { hasCode, messageOf, Refusal } from '../core/refusal.ts';
+import { type Attendance, inScratchCheckout } from '../gate/scratch.ts';
+import { tryGit } from '../git/git.ts';
+import type { Repository } from '../git/repository.ts';
+import { openJournal } from '../journal/open.ts';
+import type { Surroundings } from './adapt.ts';
+
+export interface Fitness extends Pick<Surroundings, 'account' | 'sandbox'> {
+  provider: string;
+  payer: string;
+  warnings: string[];
+}
+
+export async function checkMachine(clone: Repository, config: Config, how: Attendance): Promise<Fitness> {
+  const { root, checkout } = clone;
+  await requireGit(root);
+  if (hasOutstanding(openJournal(root).state)) {
+    throw new Refusal(
+      'clone-at-work',
+      'This clone has an objective of its own at work. To run more of that here, raise limits.running. To lend this machine, run org worker in another clone.',
+    );
+  }
+  const { commit } = await resolveBase(checkout);
+  await refuseLargeFiles(checkout, commit);
+  const [missing] = describeMissingPrograms(checkout, config);
+  if (missing) throw new Refusal('no-program', missing);
+  const { payer, warnings } = await claude.check(root);
+  const { sandbox, notes } = await sandboxOn(clone, config);
+  const copies = await checkCopies(checkout, config.workspace);
+
+  const verify = { ...config.verify, timeoutMs: config.verify.timeout };
+  const terms = { commit, workspace: config.workspace, verify, sandbox: config.sandbox ? sandbox : null };
+  await inScratchCheckout(clone, { ...terms, ...how }, async () => {});
+  return { provider: 'claude', account: accountId(), sandbox, payer, warnings: [...warnings, ...notes, ...copies] };
+}
+
+/** Whether an objective wants one is known only later, so it is tried whatever org.json says. */
+async function sandboxOn(clone: Repository, { sandbox: configured }: Config) {
+  try {
+    const { sandbox, warnings } = await chooseSandbox(clone, configured, true);
+    return { sandbox, notes: configured ? warnings : [] };
+  } catch (error) {
+    if (!hasCode(error, 'no-sandbox')) throw error;
+    const note = `This machine gets no work from an objective with the sandbox on. ${messageOf(error).split('\n')[0]}`;
+    return { sandbox: null, notes: [note] };
+  }
+}
+
+async function refuseLargeFiles(checkout: string, commit: string): Promise<void> {
+  const { code } = await tryGit(checkout, [
+    'grep',
+    '--quiet',
+    '-E',
+    '^[^#]*filter=lfs',
+    commit,
+    '--',
+    ':(glob)**/.gitattributes',
+  ]);
+  if (code !== 0) return;
+  throw new Refusal(
+    'uses-lfs',
+    'This repository keeps files in Git LFS. They are not in a bundle, so work on them here would be lost. Run its objectives on one machine.',
+  );
+}

@@ -1,0 +1,113 @@
+// `org worker`. This is a bundle of its own, which the command loads from a pinned copy of the build.
+
+import { mkdirSync } from 'node:fs';
+import lockfile from 'proper-lockfile';
+import type { WorkerOrder } from '../app/fleet.ts';
+import { loadConfig } from '../config/load.ts';
+import { hasCode, messageOf, Refusal } from '../core/refusal.ts';
+import { plural } from '../core/text.ts';
+import { SECOND } from '../core/time.ts';
+import { connectTo } from '../fleet/connect.ts';
+import { identityOf } from '../fleet/identity.ts';
+import { type Link, subjectsOf, UNREACHABLE } from '../fleet/link.ts';
+import { askerOn, HEARTBEAT_MS } from '../fleet/messages.ts';
+import { keyOfWorker, signIn } from '../fleet/roster.ts';
+import { LOCK_STALE_MS } from '../install/supervisor-lock.ts';
+import { workerFolder, workerLock } from '../install/worker-places.ts';
+import { newId } from '../journal/journal.ts';
+import { steadyMs } from '../journal/lease-file.ts';
+import { keepAwake } from '../os/awake.ts';
+import { systemClock } from '../os/clock.ts';
+import { checkMachine, type Fitness } from './check.ts';
+import { Worker } from './loop.ts';
+import { makeRoot } from './root.ts';
+import { RealWorkplace } from './workplace.ts';
+
+/** Returns on the signal, once its turns are stopped and its members' files are sent. */
+export async function runWorker(order: WorkerOrder): Promise<void> {
+  const { clone, signal, tell } = order;
+  const release = await lockClone(clone.root);
+  try {
+    const link = await join(order);
+    try {
+      const fitness = await checkMachine(clone, loadConfig(clone.checkout), { signal, tell });
+      for (const warning of fitness.warnings) tell(`Warning: ${warning}`);
+      await work(order, link, fitness);
+    } finally {
+      await link.close();
+    }
+  } finally {
+    await Promise.allSettled([release()]);
+  }
+}
+
+async function lockClone(clone: string): Promise<() => Promise<void>> {
+  mkdirSync(workerFolder(clone), { recursive: true, mode: 0o700 });
+  // One that was killed holds the lock until that has gone stale.
+  const retries = { retries: LOCK_STALE_MS / SECOND, factor: 1, minTimeout: SECOND };
+  const terms = { lockfilePath: workerLock(clone), stale: LOCK_STALE_MS / 2, update: 2 * SECOND, retries };
+  try {
+    return await lockfile.lock(workerFolder(clone), { ...terms, onCompromised: () => {} });
+  } catch (error) {
+    if (!hasCode(error, 'ELOCKED')) throw error;
+    throw new Refusal(
+      'clone-lent',
+      'A worker is running in this clone already. To offer more, restart it with --slots.',
+    );
+  }
+}
+
+/** A wrong login is said at once. A server that is not there is waited for. */
+async function join({ clone, fleet, name, signal, tell }: WorkerOrder): Promise<Link> {
+  try {
+    return await connectTo(clone.root, fleet, name);
+  } catch (error) {
+    if (!hasCode(error, UNREACHABLE)) throw error;
+    tell(`${messageOf(error)} Waiting for it.`);
+    const interrupted = new Promise<never>((_, reject) =>
+      signal.addEventListener('abort', () => reject(signal.reason)),
+    );
+    return Promise.race([connectTo(clone.root, fleet, name, true), interrupted]);
+  }
+}
+
+async function work(order: WorkerOrder, link: Link, fitness: Fitness): Promise<void> {
+  const { clone, fleet, name, slots, signal, tell } = order;
+  const [ask, identity, clock] = [askerOn(link, fleet.name, name), await identityOf(clone.root), systemClock()];
+  const onFailure = (what: string, error: unknown) => {
+    if (!hasCode(error, UNREACHABLE, 'ABORT_ERR')) tell(`Warning: ${what} failed: ${messageOf(error)}`);
+  };
+  let place: RealWorkplace | undefined;
+  const wake = () => worker.wake();
+  const worker = new Worker({
+    ...{ ask, identity, clock, steadyMs, life: newId() },
+    tell: (isInTouch) =>
+      tell(isInTouch ? 'A coordinator is in touch.' : 'No coordinator is in touch. Waiting for one.'),
+    async open(journal) {
+      place?.close();
+      const terms = { name, slots, checkout: clone.checkout, fitness, link, ask, wake, onFailure };
+      place = new RealWorkplace(await makeRoot(clone.root, journal, name), journal, terms);
+      return place;
+    },
+  });
+  for (const subject of [subjectsOf(fleet.name).to(name), subjectsOf(fleet.name).toAll]) {
+    link.serve(subject, async () => void wake());
+  }
+
+  const attend = () => signIn(link, name, { identity, slots, running: place?.running ?? 0 });
+  await attend();
+  tell(`${name} offers ${plural(slots, 'slot')} to the fleet ${fleet.name}, paid by ${fitness.payer}.`);
+  const timer = setInterval(() => {
+    attend().catch((error) => onFailure('signing in', error));
+    place?.tidy().catch((error) => onFailure('tidying up', error));
+  }, HEARTBEAT_MS);
+  const letSleep = keepAwake(() => (place?.running ?? 0) > 0, HEARTBEAT_MS);
+  try {
+    await worker.run(signal);
+  } finally {
+    clearInterval(timer);
+    letSleep();
+    place?.close();
+    await Promise.allSettled([link.roster.remove(keyOfWorker(name))]);
+  }
+}
