@@ -9,7 +9,8 @@ test('the landing queue, a failed batch and where the time went are shown, on th
   shop.stepMs = 2000;
   shop.start('prices', 'Set prices');
   const names = ['api', 'docs', 'checkout'];
-  for (const name of names) shop.hire(name, 2);
+  shop.add('lease.granted', { machine: 'attic', slots: 1, provider: '', hasSandbox: false, pause: null });
+  for (const name of names) shop.hire(name, 2, { machine: name === 'docs' ? 'attic' : undefined });
   shop.rest('exec');
   shop.now += 12 * MINUTE;
   const run = { passed: true, runs: 1, ms: 20 * MINUTE, outcome: '', tail: '', log: '' };
@@ -57,10 +58,12 @@ test('the landing queue, a failed batch and where the time went are shown, on th
   expect(await region(page, 'Team').locator('li li .lane title').last().textContent()).toMatch(
     /checks 20m.*landing queue/,
   );
+  await sees(region(page, 'Team'), 'on attic');
   await lookOver(page, 'objective-queue');
 
   await follow(region(page, 'Landing queue'), 'docs');
   await sees(page, '2 of 3 in the queue');
+  await sees(page, 'on the worker attic');
   await sees(region(page, 'Gate'), 'Its batch of 3 failed');
   await sees(region(page, 'Gate'), 'FAIL rounding');
   expect(await region(page, 'Sent back').count()).toBe(0);

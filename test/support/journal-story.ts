@@ -57,8 +57,8 @@ export function createStory({ home = '/nowhere', write = (_line: string) => {}, 
       story.launch('exec');
     },
 
-    launch(member: string) {
-      story.add('launch.requested', { member });
+    launch(member: string, machine?: string) {
+      story.add('launch.requested', { member, machine });
       story.add('session.started', {
         member,
         session: member,
@@ -69,10 +69,14 @@ export function createStory({ home = '/nowhere', write = (_line: string) => {}, 
       story.add('turn.started', { member });
     },
 
-    hire(member: string, budgetUsd: number, { manager = 'exec', task = `Build the ${member}`, after = [] } = {}) {
+    hire(
+      member: string,
+      budgetUsd: number,
+      { manager = 'exec', task = `Build the ${member}`, after = [], machine = undefined } = {},
+    ) {
       const terms = { task, criteria: [], model: 'sonnet', budgetUsd, reviewShare: 0.2, paths: [], after };
       story.add('member.hired', { member, manager, by: manager, ...terms });
-      if (after.length === 0) story.launch(member);
+      if (after.length === 0) story.launch(member, machine);
     },
 
     spend: (member: string, usd: number, priced = true) =>

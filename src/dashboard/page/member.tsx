@@ -103,6 +103,7 @@ function Standing({ view, spot }: { view: MemberView; spot: Spot }) {
         <dt>Role</dt>
         <dd>{ROLES[view.role]}</dd>
         <dd class="faint">on {view.model}</dd>
+        {view.machine && <dd class="faint">on the worker {view.machine}</dd>}
       </div>
       <div>
         <dt>{view.team.length > 0 ? 'Spent, with its team' : 'Spent'}</dt>

@@ -94,7 +94,10 @@ export function Team({ view }: { view: ObjectiveView }) {
           >
             <span class="who" title={member.task}>
               <strong>{member.name}</strong>{' '}
-              <span class="faint">{member.isOpen ? member.doing || member.task : member.task}</span>
+              <span class="faint">
+                {member.machine && `on ${member.machine} · `}
+                {member.isOpen ? member.doing || member.task : member.task}
+              </span>
             </span>
             <State badge={member.badge} />
             <Money spend={member.spend} />

@@ -4,7 +4,7 @@ import { totalUsd } from '../../core/chart/budget.ts';
 import type { Chart, Mail, Member, Objective, Seat } from '../../core/chart/chart.ts';
 import { stateOf } from '../../core/chart/state.ts';
 import { findMember, findObjective, isOpen } from '../../core/chart/tree.ts';
-import type { EventOf, OrgEvent } from '../../core/events/events.ts';
+import { type EventOf, isRoutine, type OrgEvent } from '../../core/events/events.ts';
 import { sentenceFor } from '../../views/sentences.ts';
 import type { Limit } from '../../views/time/conditions.ts';
 import { type Division, divideTime } from '../../views/time/division.ts';
@@ -161,11 +161,6 @@ function plot(course: Course, point: Point): void {
       return i === 0 || !next || grainOf(next) > grainOf(kept);
     });
   }
-}
-
-/** It is frequent, and changes nothing but the member that it is about. */
-function isRoutine({ type }: OrgEvent): boolean {
-  return type === 'tool.started' || type === 'tools.finished' || type === 'spend.metered';
 }
 
 function file({ notes, dropped }: Trail, note: Note): void {

@@ -27,6 +27,8 @@ export interface Row {
   badge: Badge;
   task: string;
   doing: string;
+  /** The worker that it runs on, or null for this machine. */
+  machine: string | null;
   /** Its own, and that of everyone below it. */
   spend: Spend;
   stretches: Stretch[];
@@ -136,11 +138,12 @@ function baseOf(objective: Objective, behind: number): ObjectiveView['base'] {
 
 export function rowOf({ history, outside }: Sources, seat: Seat, known?: MemberStatus): Row {
   const { objective, member } = seat;
-  const { name, role, state, doing } = known ?? memberStatus(seat, outside);
+  const { name, role, state, doing, machine } = known ?? memberStatus(seat, outside);
   const trouble = unansweredTrouble(member);
   return {
     name,
     role,
+    machine,
     isOpen: isOpen(member),
     badge: MEMBER_BADGES[state],
     task: member.review ? withoutCommits(member.task, objective) : oneLine(member.task, 300),

@@ -39,6 +39,7 @@ export function traceSpanOf(span: Span, withContent: boolean): TraceSpan {
     'org.objective': objective,
     'org.run': run.number,
     'org.member': member?.name,
+    'org.machine': member?.machine,
     'org.outcome': outcome,
     'org.total_usd': total?.isUnknown && total.usd === 0 ? undefined : total?.usd,
     'org.cost_unknown': total?.isUnknown || undefined,

@@ -37,12 +37,13 @@ export function conditionsIn(
 ): Conditions {
   const left = capacityOf(chart, { running: new Map(), elsewhere: new Map() }, since);
   const gates = freeGates(left, objective);
+  const workers = objective.policy.fleet ? left.workers.filter(({ takesMembers }) => takesMembers) : [];
   const open = chart.objectives.filter(isLive);
   const running = open.reduce((sum, one) => sum + batchesIn(one), ownGates.running);
   const waiting = ownGates.waiting + open.filter(wantsBatch).length;
   return {
     isPaused: objective.state === 'paused',
-    areSessionsFull: [left, ...left.workers].every(({ slots }) => slots <= 0),
+    areSessionsFull: [left, ...workers].every(({ slots }) => slots <= 0),
     areGatesFull: running + waiting > gates,
     queue: batchesIn(objective) > 0 ? 'batch' : wantsBatch(objective) ? 'untested' : 'landing',
     uncovered: running >= gates ? uncoveredIn(objective) : [],

@@ -45,6 +45,8 @@ interface Who {
   provider: string;
   model: string;
   session: string | undefined;
+  /** The worker where it ran, which for a gate need not be the member's. */
+  machine: string | null;
 }
 
 export interface Usage {
@@ -67,7 +69,7 @@ export interface OpenSpans {
   member: (Start & { parent: string; usd: number }) | null;
   turn: Start | null;
   landing: Start | null;
-  gateFrom: number | null;
+  gate: { from: number; machine: string | null } | null;
   /** The spend that is in a span already. */
   metered: { usd: number; rows: SpendRow[] };
 }
@@ -96,11 +98,12 @@ export function spansOf(timeline: Timeline, seat: Seat, track: Track, event: Org
   open.turn = isInTurn ? (open.turn ?? start('turn')) : null;
   if (!open.turn && member.ownUsd > open.metered.usd) end('usage', start('usage'), takeUsage(member, open));
 
-  if (isOwn && event.type === 'gate.started') open.gateFrom = timeline.at;
+  if (isOwn && event.type === 'gate.started') open.gate = { from: timeline.at, machine: event.machine ?? null };
   if (isOwn && (event.type === 'gate.ran' || event.type === 'quick.ran')) {
-    const from = open.gateFrom ?? Math.max(timeline.run.from, timeline.at - Math.max(0, Math.round(event.ms)));
-    end('gate', { ...start('gate'), from }, endOfGate(objective, event));
-    open.gateFrom = null;
+    const from = open.gate?.from ?? Math.max(timeline.run.from, timeline.at - Math.max(0, Math.round(event.ms)));
+    const where = { ...whoIs(seat), machine: open.gate?.machine ?? null };
+    end('gate', { ...start('gate'), from }, { ...endOfGate(objective, event), member: where });
+    open.gate = null;
   }
 
   const isLanding = track.activity === 'inQueue' || (open.landing !== null && member.attempt?.is === 'merged');
@@ -139,7 +142,7 @@ export function spanOfRun({ run, at }: Timeline, objective: Objective): Span {
 function whoIs(seat: Seat): Who {
   const { member } = seat;
   const session = startedSessionOf(member)?.id;
-  return { name: member.name, provider: providerOf(seat).name, model: modelOf(seat), session };
+  return { name: member.name, provider: providerOf(seat).name, model: modelOf(seat), session, machine: member.machine };
 }
 
 /** The journal has running totals. */

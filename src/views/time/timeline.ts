@@ -79,7 +79,7 @@ export function newTrack(member: Member, path: Path): Track {
     entered: entryAt(path),
     unrepeatedMs: 0,
     seen: seenOf(member),
-    spans: { id: '', member: null, turn: null, landing: null, gateFrom: null, metered: { usd: 0, rows: [] } },
+    spans: { id: '', member: null, turn: null, landing: null, gate: null, metered: { usd: 0, rows: [] } },
   };
 }
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../../src/core/time.ts';
+import { traceSpanOf } from '../../../src/integrations/otlp/attributes.ts';
 import { sharesOf } from '../../../src/views/time/division.ts';
 import { POLICY, START, Story, team } from '../../support/story.ts';
 import { TimedPlan } from '../../support/timed-plan.ts';
@@ -254,6 +255,27 @@ test("another objective's members take slots too", () => {
   pass(story, 5);
 
   expect(read(story).minutes).toEqual({ slot: 40, model: 5 });
+});
+
+test("a span names the worker where it ran, which for a gate need not be its member's", () => {
+  const story = alone({ policy: { ...GATED, fleet: { url: 'nats://nowhere', name: 'shop' } } });
+  for (const machine of ['attic', 'cellar']) {
+    story.must({ type: 'lease.granted', machine, slots: 1, provider: '', hasSandbox: false, pause: null });
+  }
+  story.hire('api', 'exec');
+  story.must({ type: 'launch.requested', member: 'api', machine: 'attic' });
+  story.launch('api');
+  const work = handIn(story, 'api');
+  story.must({ type: 'gate.started', ...work, stage: 'commit', machine: 'cellar' });
+  gateRan(story, work, 0);
+  story.rest('exec');
+
+  const sent = read(story).spans.map((span) => traceSpanOf(span, false));
+  expect(sent.map(({ name, attributes }) => [name, attributes['org.machine']])).toEqual([
+    ['turn api', 'attic'],
+    ['gate api', 'cellar'],
+    ['turn exec', undefined],
+  ]);
 });
 
 const times = (count: number, task) => Array.from({ length: count }, (_, i) => task(i));
