@@ -25,10 +25,9 @@ function knownRootAround(folder: string): string | undefined {
   const statOf = (path: string) => (existsSync(path) ? statSync(path) : undefined);
   const dotGit = statOf(join(folder, '.git'));
   if (!dotGit) return dirname(folder) === folder ? undefined : knownRootAround(dirname(folder));
-  const isOwn = [dotGit, statOf(folder), statOf(journalPath(folder))].every(
-    (stats) => stats && stats.uid === process.getuid?.(),
-  );
-  return dotGit.isDirectory() && isOwn ? folder : undefined;
+  // Neither a linked worktree nor a bare repository has an index there.
+  const signs = [dotGit, ...[folder, join(folder, '.git', 'index'), journalPath(folder)].map(statOf)];
+  return signs.every((stats) => stats && stats.uid === process.getuid?.()) ? folder : undefined;
 }
 
 async function askGit(cwd: string): Promise<Repository> {

@@ -15,6 +15,7 @@ const BRIEF_RUN_SECONDS = 2;
 const program = basename(import.meta.filename);
 // Bytecode covers only the functions that ran, so each command has its own. V8 cannot tell one build from another.
 const command = /^[a-z]{1,20}$/.exec(process.argv[2] ?? '')?.[0] ?? '';
+// The build gives a frequent command a smaller bundle to itself.
 const own = join(import.meta.dirname, 'code', `${command}-${program}`);
 const source = command && existsSync(own) ? own : join(import.meta.dirname, 'code', program);
 const folder = join(orgHome(), 'bytecode');

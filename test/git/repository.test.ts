@@ -25,6 +25,13 @@ test('a worktree or another repository inside that checkout is not taken for it'
   expect(await findRepository(inner)).toEqual({ root: inner, checkout: inner });
 });
 
+test('a bare repository is still no checkout', async () => {
+  const { folder, sh } = withJournal();
+  sh('git clone -q --bare . ../bare/.git');
+  createJournal(join(folder, 'bare'));
+  await expect(findRepository(join(folder, 'bare'))).rejects.toThrow('Run org from a checkout');
+});
+
 test.runIf(process.getuid?.() === 0)("git still refuses another user's checkout", async () => {
   const { path } = withJournal();
   chownSync(path, 12345, 12345);
