@@ -57,7 +57,13 @@ const loaded = {
   ...Object.fromEntries(filesIn('hooks').map((path) => [`${basename(path, '.ts')}.cjs`, path])),
 };
 /** The commands that are run most. Each also has a bundle to itself, a fraction of the size, which the loader prefers. */
-const FREQUENT = ['status', 'hire', 'report', 'tell'];
+const FREQUENT = [
+  // With no options, it never comes to the parser or to watching.
+  { command: 'status', name: 'bare-status', external: ['yargs', 'chokidar', 'log-update'] },
+  { command: 'hire' },
+  { command: 'report' },
+  { command: 'tell' },
+];
 const entryFor = (command) => ({
   contents: `import { ${command} } from './cli/${command}.ts';
     import { main } from './cli/support/main.ts';
@@ -81,8 +87,14 @@ const results = await Promise.all([
       outfile: `dist/${name}`,
     }),
   ]),
-  ...FREQUENT.map((command) =>
-    build({ ...forNode, ...wrapped('org.js'), stdin: entryFor(command), outfile: `dist/code/${command}-org.js` }),
+  ...FREQUENT.map(({ command, name = command, external }) =>
+    build({
+      ...forNode,
+      ...wrapped('org.js'),
+      stdin: entryFor(command),
+      external,
+      outfile: `dist/code/${name}-org.js`,
+    }),
   ),
   build({ ...forNode, entryPoints: ['src/supervisor/main.ts'], outfile: 'dist/supervisor.js' }),
   build({ ...forNode, entryPoints: ['src/worker/main.ts'], outfile: 'dist/worker.cjs' }),

@@ -48,6 +48,8 @@ test('a long run keeps no bytecode', async () => {
 test('words, switches and values mean the same with and without the parser', async () => {
   const world = await createWorld();
   for (const line of [
+    'status --json',
+    'status --json --json',
     'status --all --json',
     'status extra --json',
     'tell --json nobody hello',
