@@ -1,15 +1,7 @@
-import { UsageError } from '../src/core/refusal.ts';
-import { oneLine, plain } from '../src/core/text.ts';
-import { findRepository } from '../src/git/repository.ts';
-import { defineCommand, settingOption, valueOption } from './support/command.ts';
+import { plain } from '../src/core/text.ts';
+import { defineCommand, valueOption } from './support/command.ts';
 import { abortOn } from './support/signals.ts';
-
-const MOST_SLOTS = 200;
-
-export const workerOptions = {
-  name: settingOption("Its name in the fleet. By default the machine's"),
-  slots: settingOption('How many members and gates it runs at once. By default half its cores'),
-};
+import { workerOptions, workerTermsOf } from './support/worker.ts';
 
 export const worker = defineCommand({
   usage: 'worker',
@@ -18,24 +10,11 @@ export const worker = defineCommand({
   personOnly: true,
   options: { ...workerOptions, clone: valueOption('The clone to lend, if not this one') },
   async run(_, flags) {
-    const { defaultSlots, fleetOf, lendMachine, workerName } = await import('../src/app/fleet.ts');
-    const [name, slots] = [workerName(flags.name), slotsOf(flags.slots) ?? defaultSlots()];
-    const clone = await findRepository(flags.clone ?? process.cwd());
-    const tell = (news: string) => console.error(plain(news));
-    await lendMachine({
-      clone,
-      fleet: fleetOf(clone),
-      name,
-      slots,
-      signal: abortOn('SIGINT', 'SIGTERM', 'SIGHUP'),
-      tell,
-    });
+    const terms = await workerTermsOf(flags);
+    const { lendMachine } = await import('../src/app/fleet.ts');
+    const signal = abortOn('SIGINT', 'SIGTERM', 'SIGHUP');
+    await lendMachine({ ...terms, signal, tell: (news) => console.error(plain(news)) });
+    const { name, slots } = terms;
     return { text: `${name} has left the fleet.`, json: { name, slots } };
   },
 });
-
-export function slotsOf(typed: string | undefined): number | undefined {
-  if (typed === undefined) return undefined;
-  if (/^\d+$/.test(typed) && Number(typed) >= 1 && Number(typed) <= MOST_SLOTS) return Number(typed);
-  throw new UsageError(`--slots takes a whole number from 1 to ${MOST_SLOTS}, not "${oneLine(typed, 40)}".`);
-}

@@ -1,8 +1,10 @@
 // The service as it would be on this machine.
+
 import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { claudeLocations } from '../agents/claude/names/variables.ts';
 import { personalEnv } from '../agents/personal-env.ts';
+import { natsSettings } from '../fleet/credentials.ts';
 import { orgHome } from '../install/places.ts';
 import { launchd } from '../install/service/launchd.ts';
 import type { Job, Manager } from '../install/service/manager.ts';
@@ -19,12 +21,18 @@ export function localManager(): Manager {
 }
 
 /** They run `org` where it is installed and not a pinned copy, which after an upgrade would revive old supervisors. */
-export function localJobs(): { revive: Job; dashboard: Job } {
+export function localJobs(workerFlags: string[] = []): Record<'revive' | 'dashboard' | 'worker', Job> {
   const org = [nodeProgram(), runtimeFile('org.js')];
   const env = serviceEnv();
   return {
     revive: { name: 'org-revive', description: "Revive org's supervisors", command: [...org, 'service', 'run'], env },
     dashboard: { name: 'org-dashboard', description: "Serve org's dashboard", command: [...org, 'dashboard'], env },
+    worker: {
+      name: 'org-worker',
+      description: "Lend this machine to org's fleet",
+      command: [...org, 'worker', ...workerFlags],
+      env,
+    },
   };
 }
 
@@ -38,6 +46,7 @@ function serviceEnv(): Record<string, string> {
     LANG,
     NODE_EXTRA_CA_CERTS,
     ...claudeLocations(),
+    ...natsSettings(),
   };
   return Object.fromEntries(Object.entries(env).flatMap(([name, value]) => (value ? [[name, value]] : [])));
 }

@@ -2,56 +2,80 @@ import { homedir } from 'node:os';
 import { claudeVersion } from '../agents/claude/claude.ts';
 import { providerWarning } from '../agents/claude/service-env.ts';
 import { serviceTokens } from '../agents/personal-env.ts';
-import { present } from '../core/text.ts';
+import { type Optional, present } from '../core/text.ts';
 import { MINUTE } from '../core/time.ts';
+import { natsSettings } from '../fleet/credentials.ts';
 import { orgHome } from '../install/places.ts';
 import { installJob, statusOf, uninstallJob } from '../install/service/install.ts';
-import { PERIOD_MINUTES, type ServiceFile } from '../install/service/manager.ts';
+import { type Job, PERIOD_MINUTES, type ServiceFile } from '../install/service/manager.ts';
 import { requireGit } from './preflight.ts';
 import { localJobs, localManager } from './service-jobs.ts';
 import { lastRound } from './service-round.ts';
 
 const OVERDUE_MS = 3 * PERIOD_MINUTES * MINUTE;
 
-export function serviceFiles(withDashboard: boolean): ServiceFile[] {
-  const { revive, dashboard } = localJobs();
-  return (withDashboard ? [revive, dashboard] : [revive]).flatMap(localManager().files);
+/** What it keeps running besides supervisors. */
+export interface Extras {
+  dashboard: boolean;
+  /** The flags of `org worker`. */
+  worker: string[] | null;
 }
 
-export async function installService(withDashboard: boolean) {
+function jobsFor({ dashboard, worker }: Extras): { job: Job; isWanted: boolean }[] {
+  const jobs = localJobs(worker ?? []);
+  return [
+    { job: jobs.revive, isWanted: true },
+    { job: jobs.dashboard, isWanted: dashboard },
+    { job: jobs.worker, isWanted: worker !== null },
+  ];
+}
+
+export function serviceFiles(extras: Extras): ServiceFile[] {
+  return jobsFor(extras).flatMap(({ job, isWanted }) => (isWanted ? localManager().files(job) : []));
+}
+
+export async function installService(extras: Extras) {
   // The service gets this PATH, and nobody would be there to see it fail.
   await Promise.all([requireGit(homedir()), claudeVersion(homedir())]);
-  const [manager, { revive, dashboard }] = [localManager(), localJobs()];
-  await installJob(manager, revive);
-  await (withDashboard ? installJob : uninstallJob)(manager, dashboard);
-  const files = serviceFiles(withDashboard).map(({ path }) => path);
+  const manager = localManager();
+  for (const { job, isWanted } of jobsFor(extras)) await (isWanted ? installJob : uninstallJob)(manager, job);
   return {
     manager: manager.name,
-    dashboard: withDashboard,
-    files,
-    warnings: present([providerWarning(), tokenWarning()]),
+    dashboard: extras.dashboard,
+    worker: extras.worker !== null,
+    files: serviceFiles(extras).map(({ path }) => path),
+    warnings: present([providerWarning(), ...tokenWarnings()]),
   };
 }
 
-function tokenWarning(): string | false {
-  const names = Object.keys(serviceTokens());
-  return (
-    names.length > 0 &&
-    `org writes no token down, so after this machine restarts the service will not have ${names.join(' or ')}. Publishing then waits until you run: org pr`
-  );
+function tokenWarnings(): Optional[] {
+  const names = Object.keys(serviceTokens()).filter((name) => !(name in natsSettings()));
+  const [forNats, others] = [
+    names.filter((name) => name.includes('NATS')),
+    names.filter((name) => !name.includes('NATS')),
+  ];
+  const lacks = (some: string[]) =>
+    `org writes no token down, so after this machine restarts the service will not have ${some.join(' or ')}.`;
+  return [
+    others.length > 0 && `${lacks(others)} Publishing then waits until you run: org pr`,
+    forNats.length > 0 && `${lacks(forNats)} Use ORG_NATS_PASSWORD_FILE or ORG_NATS_CREDS, and install it again.`,
+  ];
 }
 
 export async function uninstallService(): Promise<boolean> {
-  const [manager, { revive, dashboard }] = [localManager(), localJobs()];
-  return [await uninstallJob(manager, revive), await uninstallJob(manager, dashboard)].includes(true);
+  let hasRemoved = false;
+  for (const job of Object.values(localJobs())) hasRemoved = (await uninstallJob(localManager(), job)) || hasRemoved;
+  return hasRemoved;
 }
 
 export async function serviceStatus() {
   const [manager, jobs] = [localManager(), localJobs()];
   const [revive, dashboard] = await Promise.all([statusOf(manager, jobs.revive), statusOf(manager, jobs.dashboard)]);
+  // Its flags are not known here. It was installed together with the first, and is as current as that.
+  const worker = { ...(await statusOf(manager, jobs.worker)), current: revive.current };
   const round = lastRound(orgHome());
-  const installed = [revive, dashboard].filter((job) => job.installed);
-  const again = `org service install${dashboard.installed ? ' --dashboard' : ''}`;
+  const installed = [revive, dashboard, worker].filter((job) => job.installed);
+  const again = `org service install${dashboard.installed ? ' --dashboard' : ''}${worker.installed ? ' --worker' : ''}`;
   const isOverdue = revive.active && round && Date.now() - Date.parse(round.at) > OVERDUE_MS;
   const warnings = present([
     installed.some((job) => !job.active) && `Its files are there, but ${manager.name} is not running it. Run: ${again}`,
@@ -59,5 +83,5 @@ export async function serviceStatus() {
       `It runs another copy of org or Node, or was edited. To use this one: ${again}`,
     isOverdue && `A round is overdue. Unless this machine has just woken, run: ${again}`,
   ]);
-  return { manager: manager.name, revive, dashboard, lastRound: round, warnings };
+  return { manager: manager.name, revive, dashboard, worker, lastRound: round, warnings };
 }

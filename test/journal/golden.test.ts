@@ -28,6 +28,7 @@ test.each(NAMES)('%s folds as it did when it was written', (name) => {
     accessOf: () => ({ is: 'open', since: 0, waivedUntil: 0 }),
     worktreeOf: () => null,
     supervisorPid: null,
+    leases: [],
     journal: { path: '', unreadableLines: journal.unreadableLines },
     hasNewerLines: false,
   });

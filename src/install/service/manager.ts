@@ -2,7 +2,7 @@
 
 export const PERIOD_MINUTES = 5;
 
-export type JobName = 'org-revive' | 'org-dashboard';
+export type JobName = 'org-revive' | 'org-dashboard' | 'org-worker';
 
 /** A command to start at login and every five minutes, unless it is still running. Its children outlive it. */
 export interface Job {

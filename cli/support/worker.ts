@@ -1,0 +1,30 @@
+// The flags that `org worker` and `org service install --worker` share.
+import { UsageError } from '../../src/core/refusal.ts';
+import { oneLine } from '../../src/core/text.ts';
+import { findRepository } from '../../src/git/repository.ts';
+import { settingOption } from './command.ts';
+
+const MOST_SLOTS = 200;
+
+export const workerOptions = {
+  name: settingOption("The worker's name in the fleet. By default the machine's"),
+  slots: settingOption('How many members and gates the worker runs at once. By default half its cores'),
+};
+
+export interface WorkerFlags {
+  name?: string;
+  slots?: string;
+  clone?: string;
+}
+
+export async function workerTermsOf(flags: WorkerFlags) {
+  const { defaultSlots, fleetOf, workerName } = await import('../../src/app/fleet.ts');
+  const [name, slots] = [workerName(flags.name), flags.slots === undefined ? defaultSlots() : slotsOf(flags.slots)];
+  const clone = await findRepository(flags.clone ?? process.cwd());
+  return { clone, fleet: fleetOf(clone), name, slots };
+}
+
+function slotsOf(typed: string): number {
+  if (/^\d+$/.test(typed) && Number(typed) >= 1 && Number(typed) <= MOST_SLOTS) return Number(typed);
+  throw new UsageError(`--slots takes a whole number from 1 to ${MOST_SLOTS}, not "${oneLine(typed, 40)}".`);
+}
