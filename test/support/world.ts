@@ -26,6 +26,10 @@ interface Setting {
   config?: object;
   env?: NodeJS.ProcessEnv;
   names?: { repository?: string; home?: string };
+  /** Another build of `org`. */
+  org?: string;
+  /** What `org` is run under, such as `ip netns exec`. */
+  prefix?: string[];
 }
 
 interface Launch {
@@ -37,12 +41,12 @@ interface Launch {
 export type World = Awaited<ReturnType<typeof createWorld>>;
 
 /** It is removed when the test ends. Whatever a script throws, such as a failed `expect`, fails the test. */
-export async function createWorld({ cast = {}, files, config, env, names }: Setting = {}) {
+export async function createWorld({ cast = {}, files, config, env, names, org = ORG, prefix = [] }: Setting = {}) {
   // The canary is one more run of the gate, which only its own tests want.
   const verify = { canary: false, ...config?.verify };
   const model = await startModel(typeof cast === 'function' ? cast : (name) => cast[name]);
   const tree = { 'README.md': '# Sample\n', 'org.json': JSON.stringify({ ...CONFIG, ...config, verify }), ...files };
-  const sandbox = await createSandbox({ modelUrl: model.url, claude: CLAUDE, org: ORG, files: tree, names, env });
+  const sandbox = await createSandbox({ modelUrl: model.url, claude: CLAUDE, org, files: tree, names, env });
   const journalPath = join(sandbox.repository, '.org/journal.jsonl');
   const children = new Set<ReturnType<typeof spawn>>();
 
@@ -69,6 +73,7 @@ export async function createWorld({ cast = {}, files, config, env, names }: Sett
     return stdout.trim();
   }
 
+  const [program, ...first] = [...prefix, process.execPath, org];
   const world = {
     ...sandbox,
     model,
@@ -77,9 +82,9 @@ export async function createWorld({ cast = {}, files, config, env, names }: Sett
     otherRepositories: [] as string[],
     launch,
     succeed,
-    org: (args: string[], options?: Launch) => launch(process.execPath, [ORG, ...args], options).exited,
+    org: (args: string[], options?: Launch) => launch(program, [...first, ...args], options).exited,
     /** Runs `org`, and throws unless it exits 0. */
-    ok: (args: string[], options?: Launch) => succeed(process.execPath, [ORG, ...args], options),
+    ok: (args: string[], options?: Launch) => succeed(program, [...first, ...args], options),
     git: (...args: string[]) => succeed('git', args),
     claude: (...args: string[]) => succeed(CLAUDE, args),
     start: (objective = 'Work', ...flags: string[]) => world.ok(['start', '--detach', ...flags, '--', objective]),
