@@ -5,9 +5,8 @@ import { dirname, join, resolve } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { bundled, checkoutAt, scratchFolder } from '../support/ground.ts';
-import { inTurns, printFigures, timed } from './measure.ts';
+import { inTurns, printFigures, RELEASE, timed } from './measure.ts';
 
-const RELEASE = 'c84ff26';
 /** They differ in source files, and not in dependencies. */
 const COMMITS = [`${RELEASE}~3`, RELEASE];
 

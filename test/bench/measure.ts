@@ -1,6 +1,11 @@
 // The benchmarks print figures and assert none of them. docs/performance.md has the method.
 import { readFileSync } from 'node:fs';
 import { cpus, loadavg } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Script } from '../../src/demo/scripted/actor.ts';
+
+/** The release that today's code is measured against. */
+export const RELEASE = 'c84ff26';
 
 export async function timed(run: () => unknown): Promise<number> {
   const from = performance.now();
@@ -29,11 +34,27 @@ export async function inTurns(rounds: number, measures: Measures) {
   return Object.fromEntries(Object.entries(figures).map(([name, all]) => [name, median(all)]));
 }
 
-/** Linux counts in hundredths of a second. Children that have ended are included. */
-export function processorMs(pid: number): number {
+/** Linux counts in hundredths of a second. A child counts once it has ended. */
+export function processorTimes(pid: number) {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  return 10 * fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0);
+  const [user, system, childrenUser, childrenSystem] = fields.slice(11, 15).map((ticks) => 10 * Number(ticks));
+  return { ownMs: user + system, childrenMs: childrenUser + childrenSystem };
 }
+
+export function processorMs(pid: number): number {
+  const { ownMs, childrenMs } = processorTimes(pid);
+  return ownMs + childrenMs;
+}
+
+/** Each one's percentage of a core, once it has settled. */
+export async function idleShares(pids: number[]): Promise<number[]> {
+  await sleep(5000);
+  const before = pids.map(processorMs);
+  await sleep(30_000);
+  return pids.map((pid, i) => (processorMs(pid) - before[i]) / 300);
+}
+
+export const waitInACommand: Script = (me) => me.use('Bash', { command: 'sleep 590', timeout: 600_000 });
 
 export function peakMiB(pid: number): number {
   return Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { scratchRepository } from '../support/ground.ts';
 import { workUnderWay, writeNights } from '../support/journals.ts';
-import { append } from '../support/transcripts.ts';
+import { appendToolBatch } from '../support/transcripts.ts';
 import { inTurns, peakMiB, printFigures, timed } from './measure.ts';
 
 const SIZES = [1000, 100_000, 1_000_000];
@@ -37,16 +37,7 @@ function repositoryWith(events: number) {
 
   const transcript = join(home, 'none.jsonl');
   let replies = 0;
-  function reply() {
-    const id = String(++replies).padStart(24, '0');
-    const call = { type: 'tool_use', id: `toolu_${id}`, name: 'Bash', input: { command: `npm test ${replies}` } };
-    const usage = { input_tokens: 100, output_tokens: 200, cache_read_input_tokens: 30_000 };
-    const message = { id: `msg_${id}`, model: 'claude-sonnet-5-6', usage, content: [call] };
-    const output = 'A line of output\n'.repeat(120);
-    append(transcript, { type: 'assistant', message }, { type: 'user', message: { content: output } });
-    const calls = [{ tool_name: call.name, tool_input: call.input, tool_use_id: call.id, tool_response: output }];
-    return JSON.stringify({ session_id: 'staff-0', transcript_path: transcript, tool_calls: calls });
-  }
+  const reply = () => appendToolBatch(transcript, 'staff-0', ++replies);
   while (replies < EARLIER_REPLIES) reply();
 
   const asMember = { ...env, ORG_ROOT: root, ORG_OBJECTIVE: 'today', ORG_MEMBER: 'staff-0' };

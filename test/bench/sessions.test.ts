@@ -6,7 +6,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { isAlive } from '../../src/os/alive.ts';
 import { writeNights } from '../support/journals.ts';
 import { createWorld, ORG, type World } from '../support/world.ts';
-import { allInTurns, median, peakMiB, printFigures, processorMs } from './measure.ts';
+import { allInTurns, idleShares, median, peakMiB, printFigures, waitInACommand } from './measure.ts';
 
 const TWELVE = Array.from({ length: 12 }, (_, i) => `staff-${i}`);
 const hook = (command: string, more = {}) => [{ hooks: [{ type: 'command', command, ...more }] }];
@@ -24,7 +24,7 @@ function launchByHand(world: World, name: string, hooks = {}) {
 /** The Executive rests while its one hire runs a command that never ends. */
 const WAITING = {
   exec: (me) => me.run('org hire busy "Wait"').then(() => me.say('Waiting.')),
-  busy: (me) => me.use('Bash', { command: 'sleep 590', timeout: 600_000 }),
+  busy: waitInACommand,
   bare: (me) => me.say('Waiting.'),
 };
 
@@ -121,10 +121,8 @@ test.each([1000, 100_000, 1_000_000])('the supervisor at %i events', async (even
   writeNights(world.journalPath, world.home, events + (events > 1000 ? 6000 : 0));
   await startWaiting(world);
   const first = (await world.status()).supervisor.pid;
-  await sleep(5000);
-  const before = processorMs(first);
-  await sleep(30_000);
-  const figures = { 'idle, % of a core': (processorMs(first) - before) / 300, 'peak, MiB': peakMiB(first) };
+  const [idle] = await idleShares([first]);
+  const figures = { 'idle, % of a core': idle, 'peak, MiB': peakMiB(first) };
 
   process.kill(first, 'SIGKILL');
   await world.until('it has gone', () => !isAlive(first));
