@@ -1,45 +1,61 @@
 // What must hold afterwards. The evidence is git, the model's own record, the transcripts and /proc.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import type { World } from '../support/world.ts';
+import { PASSES } from './cast.ts';
 import type { Killer } from './killer.ts';
 import { firstHolder, type Plan } from './plan.ts';
-import { processesIn } from './processes.ts';
+import { homesIn, processesIn } from './processes.ts';
 
 /** The journal's lines that took effect. */
 export function factsOf(world: World) {
   const events = world.events();
   const refused = new Set(events.map(({ type, request }) => type === 'request.refused' && request));
-  return (type: string) => events.filter((event) => event.type === type && !refused.has(event.id));
+  return (...types: string[]) => events.filter((event) => types.includes(event.type) && !refused.has(event.id));
 }
 
-/** Each move of the result branch brought one task, whole and proven, and each task came in one move. */
+/** Each task came in one commit, whole and accepted, and the result branch moved only to trees that had passed. */
 export async function auditLandings(world: World, { tasks }: Plan, branch: string) {
   const facts = factsOf(world);
   const landings = facts('work.landed');
   const [base, ...tips] = (await world.git('reflog', '--format=%H', branch)).split('\n').reverse();
-  expect.soft(landings.map(({ commit }) => commit)).toEqual(tips);
+  const commits = (await world.git('rev-list', '--reverse', `${base}..${branch}`)).split('\n');
+  expect.soft(landings.map(({ commit }) => commit)).toEqual(commits);
   expect.soft(landings.map(({ member }) => firstHolder(member)).sort()).toEqual(tasks.map(({ name }) => name).sort());
+  await auditMoves(world, tips);
 
   for (const [i, { member, commit }] of landings.entries()) {
     const { name, shared } = tasks.find(({ name }) => name === firstHolder(member)) ?? {};
-    const diff = await world.git('diff', '--unified=0', tips[i - 1] ?? base, commit);
+    const before = commits[i - 1] ?? base;
+    const diff = await world.git('diff', '--unified=0', before, commit);
     const changes = diff.split('\n').filter((line) => /^(\+|-(?!--))/.test(line));
     const files = [...(shared ? [shared] : []), `tasks/${name}.txt`];
     expect.soft(changes, `${member} landed`).toEqual(files.flatMap((file) => [`+++ b/${file}`, `+${name}`]));
+    expect.soft(await world.git('rev-parse', `${commit}^@`), `the parents of ${member}'s commit`).toBe(before);
 
-    const [tree, ...parents] = (await world.git('show', '--no-patch', '--format=%T %P', commit)).split(' ');
-    expect.soft(parents, `the parents of ${member}'s commit`).toEqual([tips[i - 1] ?? base]);
     const { attempt } = facts('work.merged').findLast((merge) => merge.commit === commit);
     const work = facts('work.committed').findLast((committed) => committed.attempt === attempt);
-    const isPassed = facts('gate.ran').some((run) => run.passed && run.tree === tree);
     const isAccepted = facts('verdict.given').some(
       (given) => given.verdict === 'accept' && given.commit === work.commit,
     );
-    expect.soft({ member, isPassed, isAccepted }).toEqual({ member, isPassed: true, isAccepted: true });
+    expect.soft({ member, isAccepted }).toEqual({ member, isAccepted: true });
   }
   expect.soft([await world.git('rev-parse', 'HEAD'), await world.git('status', '--porcelain')]).toEqual([base, '']);
+}
+
+/** A batch is one `landing.started`, one move of the branch, and then a `work.landed` for each of its members. */
+async function auditMoves(world: World, tips: string[]) {
+  const steps = factsOf(world)('landing.started', 'work.landed');
+  const lastOfEach = steps.filter(({ type }, i) => type === 'work.landed' && steps[i + 1]?.type !== 'work.landed');
+  expect.soft(tips, 'where the branch has been').toEqual(lastOfEach.map(({ commit }) => commit));
+
+  const lists = homesIn(world).map((home) => join(home, PASSES));
+  const passed = lists.filter(existsSync).flatMap((list) => readFileSync(list, 'utf8').split('\n'));
+  const trees = (await world.git('rev-parse', ...tips.map((tip) => `${tip}^{tree}`))).split('\n');
+  const recorded = factsOf(world)('gate.ran').flatMap((run) => (run.passed ? run.tree : []));
+  const unproven = trees.filter((tree) => !passed.includes(tree) || !recorded.includes(tree));
+  expect.soft(unproven, 'trees that the branch pointed at with no pass').toEqual([]);
 }
 
 /** Sonnet's list price, in millionths of a dollar so that every sum is exact. */
@@ -49,7 +65,7 @@ const millionths = (usd: number) => Math.round(usd * 1e6);
 
 /** Each member's spend is what it was served, less only the replies that a kill kept out of its transcript. */
 export function auditSpend(world: World, { members, spentUsd }, kills: Killer['kills']) {
-  const written = repliesInTranscripts(world);
+  const written = new Set(homesIn(world).flatMap(repliesInTranscripts));
   const turns = world.model.served.filter(({ name }) => name !== null);
   const lost = turns.filter(({ id }) => !written.has(id));
   const counted = turns.filter(({ id }) => written.has(id));
@@ -82,11 +98,11 @@ export function auditSpend(world: World, { members, spentUsd }, kills: Killer['k
   };
 }
 
-function repliesInTranscripts({ home }: World): Set<string> {
+function repliesInTranscripts(home: string): string[] {
   const folder = join(home, '.claude/projects');
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.jsonl'));
   const idsIn = (file: string) => [...readFileSync(join(folder, file), 'utf8').matchAll(/"id":"(msg_\d+)"/g)];
-  return new Set(files.flatMap(idsIn).map(([, id]) => id));
+  return files.flatMap(idsIn).map(([, id]) => id);
 }
 
 /** Nothing is stopped on `org`'s behalf: Claude Code's daemon leaves by itself once it has no session. */

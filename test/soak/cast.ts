@@ -4,7 +4,18 @@ import { Api } from './api.ts';
 import { authorOf, firstHolder, type Plan, type Task } from './plan.ts';
 
 export const TASK_USD = 5;
-export const GATE = `#!/bin/sh\n! grep -rsE '^(broken|<{7}|={7}|>{7})' tasks shared | grep .\n`;
+/** In each machine's home, the gate's own list of the trees that it has passed. */
+export const PASSES = 'passes';
+const without = (pattern: string) => `! grep -rsE '^(${pattern})' tasks shared | grep .`;
+const MARKERS = '<{7}|={7}|>{7}';
+/** It lets broken work into the queue. */
+export const QUICK = without(MARKERS);
+
+/** Behind a quick check it is slow, so that work gathers into batches. */
+export function gateOf({ hasQuickCheck }: Plan): string {
+  const steps = [`sleep ${hasQuickCheck ? 8 : 0}`, without(`broken|${MARKERS}`)];
+  return `#!/bin/sh\n${steps.join(' && ')} && git rev-parse HEAD^{tree} >> "$HOME/${PASSES}"\n`;
+}
 
 export function castOf({ dice, tasks, leads }: Plan): (name: string) => Script | undefined {
   const api = new Api(dice);
@@ -41,7 +52,7 @@ async function work(api: Api, me: Actor, { name, mishap, shared }: Task) {
   if (mishap === 'overload') await api.overload(me);
   while (mishap === 'loop' && !me.heard.includes('A nudge from')) await api.run(me, 'sleep 1; echo not yet');
 
-  const complaint = { broken: /The gate failed/, sloppy: /rejected \w+:/ }[mishap];
+  const complaint = { broken: /(The|full) gate failed/, sloppy: /rejected \w+:/ }[mishap];
   for (;;) {
     const content = complaint && !complaint.test(me.heard) ? mishap : name;
     const steps = ['mkdir -p tasks shared', `echo ${content} > tasks/${name}.txt`];

@@ -40,11 +40,6 @@ export type Plan = ReturnType<typeof drawPlan>;
 
 export function drawPlan(seed: number, size: number) {
   const dice = new Dice(seed);
-  const shuffled = <T>(items: T[]) =>
-    items
-      .map((item) => ({ item, place: dice.next() }))
-      .sort((a, b) => a.place - b.place)
-      .map(({ item }) => item);
   const countOf = (share: number) => Math.ceil(share * size);
 
   const teamSize = Math.min(TEAM_SIZE, Math.ceil(size / 2));
@@ -53,23 +48,31 @@ export function drawPlan(seed: number, size: number) {
     lead: `lead${Math.floor(i / teamSize) + 1}`,
   }));
 
-  const unharmed = shuffled(tasks);
+  const unharmed = shuffled(dice, tasks);
   for (const [mishap, share] of Object.entries(MISHAPS)) {
     for (const task of unharmed.splice(0, countOf(share))) task.mishap = mishap;
   }
   // Neighbours start at about the same time, and so from the same commit.
   const pairs = tasks.flatMap((task, i) => (i % 2 === 0 && tasks[i + 1] ? [[task, tasks[i + 1]]] : []));
-  for (const pair of shuffled(pairs).slice(0, 1 + countOf(RIVAL_PAIRS))) {
+  for (const pair of shuffled(dice, pairs).slice(0, 1 + countOf(RIVAL_PAIRS))) {
     for (const task of pair) task.shared = `shared/${pair[0].name}.txt`;
   }
   const ambushes: Ambush[] = Object.entries(KILLS).flatMap(([victim, share]) =>
-    shuffled(tasks)
+    shuffled(dice, tasks)
       .slice(0, countOf(share))
       .map((task) => ({ victim, task, cue: dice.pick(CUES[victim]), delayMs: dice.between(0, dice.pick([20, 800])) })),
   );
-  return { seed, dice, tasks, leads: [...new Set(tasks.map(({ lead }) => lead))], ambushes };
+  const leads = [...new Set(tasks.map(({ lead }) => lead))];
+  return { dice, tasks, leads, ambushes, hasQuickCheck: seed % 2 === 0 };
+}
+
+export function shuffled<T>(dice: Dice, items: T[]): T[] {
+  return items
+    .map((item) => ({ item, place: dice.next() }))
+    .sort((a, b) => a.place - b.place)
+    .map(({ item }) => item);
 }
 
 /** `task7-2` has taken over from `task7`. */
 export const firstHolder = (name: string) => name.replace(/-\d+$/, '');
-export const authorOf = (name: string) => /^(.*)-review-\d+$/.exec(name)?.[1];
+export const authorOf = (name: string) => /^(.*)-review-\d+(-\d+)?$/.exec(name)?.[1];
