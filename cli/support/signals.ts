@@ -21,6 +21,11 @@ export async function untilClearedUp<T>(work: (signal: AbortSignal) => Promise<T
 /** Aborts on the first of these signals, after which they act as usual again. */
 export function abortOn(...signals: NodeJS.Signals[]): AbortSignal {
   const controller = new AbortController();
-  for (const signal of signals) process.once(signal, () => controller.abort());
+  const abort = (signal: NodeJS.Signals) => {
+    controller.abort();
+    // proper-lockfile listens too, and ends the process if it finds itself the only one who does.
+    setImmediate(() => process.off(signal, abort));
+  };
+  for (const signal of signals) process.on(signal, abort);
   return controller.signal;
 }
