@@ -1,6 +1,7 @@
 // A turn on a worker. Its events go by the outbox, and no request goes to a model unless the coordinator is in touch.
 
 import { LEASE_MS } from '../core/chart/leases.ts';
+import { isBriefed } from '../core/chart/session.ts';
 import { about, type Fact } from '../core/decide/action.ts';
 import { hasCode, Refusal } from '../core/refusal.ts';
 import { newId } from '../journal/journal.ts';
@@ -30,18 +31,23 @@ export function onWorker(turn: Turn): Turn {
   }
 
   function record(fact: Fact): boolean {
+    const unbriefed = !isBriefed(seat.member);
     if (fact.type === 'turn.started') {
       const wasBusy = seat.member.turn.busy;
       const refusal = refusalOf(fact);
       // It may have been recorded and only the answer lost. Either way, this has the member woken again.
-      if (hasCode(refusal, 'no-answer')) post({ type: 'turn.cut', reason: 'pause', ended: !wasBusy });
+      if (hasCode(refusal, 'no-answer')) post({ type: 'turn.cut', reason: 'pause', ended: !wasBusy, unbriefed });
       if (refusal) throw refusal;
       return true;
     }
     if (fact.type === 'session.started') {
+      const isLaunching = seat.member.phase === 'starting';
       const refusal = refusalOf(fact);
-      if (hasCode(refusal, 'no-answer')) post(fact);
-      return !refusal;
+      if (!hasCode(refusal, 'no-answer')) return !refusal;
+      post(fact);
+      // Its first prompt is about to be turned away, as a stranger's.
+      if (isLaunching) post({ type: 'turn.cut', reason: 'pause', ended: true, unbriefed });
+      return false;
     }
     // The cap is checked against this reading, which the copy of the journal does not have yet.
     if (fact.type === 'spend.metered' && journal.assume(about(seat, fact))) return false;

@@ -189,7 +189,7 @@ const MEMBER_EVENTS = [
   memberEvent('turn.started', { unaskedMode: v.optional(text) }),
   memberEvent('turn.questioned', { lastMessage: text }),
   memberEvent('turn.ended', { lastMessage: text, backgroundTasks: v.number() }),
-  memberEvent('turn.cut', { reason: CutReason, ended: v.boolean() }),
+  memberEvent('turn.cut', { reason: CutReason, ended: v.boolean(), unbriefed: flag }),
   memberEvent('turn.failed', { fault: FaultKind, text }),
   memberEvent('tool.started', { doing: text, subagent: v.boolean() }),
   memberEvent('tools.finished', { signature: text }),

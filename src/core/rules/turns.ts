@@ -1,5 +1,7 @@
 import { hasMailToRead } from '../chart/activity.ts';
+import type { Member } from '../chart/chart.ts';
 import { providerOf } from '../chart/providers.ts';
+import { liveSessionOf } from '../chart/session.ts';
 import { isOpen, isPlanExecutive } from '../chart/tree.ts';
 import { isTeamMoving } from '../chart/waiting.ts';
 import type { CutReason, FaultKind } from '../events/events.ts';
@@ -66,10 +68,11 @@ export const turnRules: Rules<Scene, Type> = {
   },
 
   'turn.cut': {
-    apply(scene, { reason, ended }) {
+    apply(scene, { reason, ended, unbriefed }) {
       cancelOffers(scene.member);
       if (ended && endTurn(scene)) return;
-      askToCarryOn(scene, scene.member, CUT_NOTICES[reason]);
+      if (unbriefed) launchAgain(scene.member);
+      else askToCarryOn(scene, scene.member, CUT_NOTICES[reason]);
     },
   },
 
@@ -125,6 +128,14 @@ export const turnRules: Rules<Scene, Type> = {
     },
   },
 };
+
+/** Only a launch sends the task. The network's fault is not the member's, so it costs no try. */
+function launchAgain(member: Member): void {
+  const session = liveSessionOf(member);
+  if (!session) return;
+  member.phase = 'queued';
+  member.session = { is: 'abandoned', launchedAt: session.launchedAt, handle: session.handle };
+}
 
 function startTurn(scene: Scene): void {
   const { member, now } = scene;
