@@ -19,12 +19,14 @@ export function gateOf({ hasQuickCheck }: Plan): string {
 
 export function castOf({ dice, tasks, leads }: Plan): (name: string) => Script | undefined {
   const api = new Api(dice);
+  /** The tasks whose mishap has been met. Until then, it passes to a replacement. */
+  const befallen = new Set<string>();
   const teamOf = (lead: string) => tasks.filter((task) => task.lead === lead).map(({ name }) => name);
   return (name) => {
     const role = firstHolder(name);
     const task = tasks.find((task) => task.name === role);
     if (authorOf(name)) return (me) => review(api, me);
-    if (task) return (me) => work(api, me, name === role ? task : { ...task, mishap: undefined });
+    if (task) return (me) => work(api, me, befallen.has(role) ? { ...task, mishap: undefined } : task, befallen);
     if (leads.includes(role)) return (me) => manage(api, me, teamOf(role), () => TASK_USD);
     return role === 'exec' ? (me) => manage(api, me, leads, (lead) => 2 * TASK_USD * teamOf(lead).length) : undefined;
   };
@@ -46,15 +48,17 @@ async function manage(api: Api, me: Actor, team: string[], budgetOf: (name: stri
   }
 }
 
-async function work(api: Api, me: Actor, { name, mishap, shared }: Task) {
+async function work(api: Api, me: Actor, { name, mishap, shared }: Task, befallen: Set<string>) {
+  const complaint = { broken: /(The|full) gate failed/, sloppy: /rejected \w+:/ }[mishap];
+  if (!complaint) befallen.add(name);
   if (mishap === 'hang') await new Promise(() => {});
   if (mishap === 'limit') api.reachLimit();
   if (mishap === 'overload') await api.overload(me);
   while (mishap === 'loop' && !me.heard.includes('A nudge from')) await api.run(me, 'sleep 1; echo not yet');
 
-  const complaint = { broken: /(The|full) gate failed/, sloppy: /rejected \w+:/ }[mishap];
   for (;;) {
-    const content = complaint && !complaint.test(me.heard) ? mishap : name;
+    if (complaint?.test(me.heard)) befallen.add(name);
+    const content = befallen.has(name) ? name : mishap;
     const steps = ['mkdir -p tasks shared', `echo ${content} > tasks/${name}.txt`];
     // Dropping the markers keeps both sides of a conflict.
     if (shared)
