@@ -1,6 +1,6 @@
 // A member's brief, cut to fit a prompt or a hook's output.
 
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Seat } from '../core/chart/chart.ts';
 import { briefOf } from '../core/prompts/brief.ts';
@@ -14,6 +14,7 @@ const MAX_PROMPT = 28_000;
 /** The brief within `room` characters. It is always saved whole, and the member may read that file. */
 export function briefWithin(root: string, seat: Seat, room = MAX_PROMPT): string {
   const brief = briefOf(seat, seat.member.review ? readIfPresent(reviewDiffPath(root, seat)) : undefined);
+  mkdirSync(memberFolder(root, seat), { recursive: true, mode: 0o700 });
   const path = join(memberFolder(root, seat), 'brief.md');
   writeFileSync(path, brief, { mode: 0o600 });
   const pointer = `\n\nThat is only the start. Read the whole brief first: ${path}`;

@@ -1,7 +1,7 @@
 // A turn on a worker. Its events go by the outbox, and no request goes to a model unless the coordinator is in touch.
 
 import { LEASE_MS } from '../core/chart/leases.ts';
-import { isBriefed } from '../core/chart/session.ts';
+import { isBriefed, startedSessionOf } from '../core/chart/session.ts';
 import { about, type Fact } from '../core/decide/action.ts';
 import { hasCode, Refusal } from '../core/refusal.ts';
 import { newId } from '../journal/journal.ts';
@@ -47,7 +47,7 @@ export function onWorker(turn: Turn): Turn {
       post(fact);
       // Its first prompt is about to be turned away, as a stranger's.
       if (isLaunching) post({ type: 'turn.cut', reason: 'pause', ended: true, unbriefed });
-      return false;
+      return startedSessionOf(seat.member)?.id === fact.session;
     }
     // The cap is checked against this reading, which the copy of the journal does not have yet.
     if (fact.type === 'spend.metered' && journal.assume(about(seat, fact))) return false;

@@ -1,9 +1,8 @@
-import { mkdirSync } from 'node:fs';
 import * as v from 'valibot';
+import { isBriefed } from '../../../core/chart/session.ts';
 import { roleOf } from '../../../core/chart/tree.ts';
 import { standingOf } from '../../../core/prompts/brief.ts';
 import { paragraphs } from '../../../core/text.ts';
-import { memberFolder } from '../../../install/places.ts';
 import { readRole } from '../../../os/built.ts';
 import { briefWithin } from '../../brief.ts';
 import type { Turn } from '../../turn.ts';
@@ -25,14 +24,18 @@ export const onSessionStart: Handler<v.InferOutput<typeof Start>> = {
     const cause = hasForgotten ? 'reset' : source === 'resume' ? 'resume' : 'launch';
     // A hook in exec form is a direct child of the session's process.
     if (!turn.record({ type: 'session.started', session, pid: process.ppid, transcript, cause })) return undefined;
-    const additionalContext = hasForgotten ? reminder(turn) : undefined;
+    const additionalContext = hasForgotten ? reminder(turn) : lostTask(turn, cause);
     return { hookSpecificOutput: { ...watchBell('SessionStart'), additionalContext } };
   },
 };
 
+/** A session that was killed before its first prompt reached the transcript starts afresh, even when it is resumed. */
+function lostTask({ root, seat }: Turn, cause: string): string | undefined {
+  return cause === 'launch' && isBriefed(seat.member) ? briefWithin(root, seat, CONTEXT_ROOM) : undefined;
+}
+
 /** Compaction keeps the system prompt and drops the first prompt, along with the output of the first `org hire`. */
 function reminder({ root, seat }: Turn): string {
-  mkdirSync(memberFolder(root, seat), { recursive: true });
   const managing = roleOf(seat.objective, seat.member) === 'manager' && readRole('manager');
   const fixed = paragraphs(
     'Your context was compacted. Do not start over: this is where you stand.',
