@@ -7,10 +7,14 @@ import { HOUR, SECOND } from '../../src/core/time.ts';
 import { currentSignal } from '../../src/os/cancellation.ts';
 import { Git } from './git.ts';
 import { checkGateCount, checkLanding, checkLaunch } from './invariants.ts';
+import { RemoteSession } from './remote-session.ts';
 import { Session } from './sessions.ts';
 
 /** A failure that the night dealt. Any other that reaches the supervisor's log is a bug. */
 export class Mishap extends Refusal {}
+
+/** A worker's mishap comes back as its code. */
+const EXPECTED = ['out-of-time', 'forge', 'git-failed', 'no-claude', 'worker-restarted', 'lease-ended'];
 
 export function fakeEffects(night, clock) {
   const pause = (seconds: number) => seconds > 0 && clock.sleep(seconds * SECOND, currentSignal());
@@ -43,8 +47,7 @@ export function fakeEffects(night, clock) {
     isAlive: (_, pid: number) => [...night.sessions.values()].some((session) => session.isAlive && session.pid === pid),
     isDiskFull: () => night.isDiskFull,
     logFailure(_, error) {
-      const isExpected =
-        error instanceof Mishap || ['out-of-time', 'forge'].includes(error.code) || error.name === 'AbortError';
+      const isExpected = error instanceof Mishap || EXPECTED.includes(error.code) || error.name === 'AbortError';
       if (!isExpected) night.errors.push(error);
     },
   };
@@ -135,7 +138,9 @@ function slowAgent(night) {
     launch(_, { member }) {
       if (night.fault('missing program', 0.01)) throw new Mishap('no-claude', 'It is being upgraded');
       checkLaunch(night, member);
-      const session = new Session(night, member.name, `org member: ${member.name}\n`);
+      const terms = [night, member.name, `org member: ${member.name}\n`];
+      const machine = night.fleet.machines.get(member.machine);
+      const session = machine ? new RemoteSession(...terms, machine) : new Session(...terms);
       night.sessions.set(member.name, session);
       return session.id;
     },

@@ -1,9 +1,12 @@
 import { landingBranch } from '../../src/core/chart/tree.ts';
 
+const folderOf = ({ member }) => `${member.worktreeName} ${member.moves}`;
+
 /** A commit is the set of edits in it, and so is its own tree. */
 export class Git {
   branches = new Map([['org/job/result', 'base']]);
   worktrees = new Map<string, string>();
+  sent = new Map<string, string>();
   edits = 0;
 
   static union = (a: string, b: string) => [...new Set([...a.split('+'), ...b.split('+')])].sort().join('+');
@@ -29,9 +32,18 @@ export class Git {
   }
 
   tip = (objective) => this.branches.get(landingBranch(objective));
-  head = ({ member }) => this.worktrees.get(member.worktreeName);
-  open = (seat) => this.worktrees.set(seat.member.worktreeName, this.head(seat) ?? this.tip(seat.objective));
-  add = (seat, commit: string) => this.open(seat).set(seat.member.worktreeName, Git.union(this.head(seat), commit));
+  head = (seat) => this.worktrees.get(folderOf(seat));
+  open = (seat) =>
+    this.worktrees.set(
+      folderOf(seat),
+      this.head(seat) ?? this.sent.get(seat.member.worktreeName) ?? this.tip(seat.objective),
+    );
+  add = (seat, commit: string) => this.open(seat).set(folderOf(seat), Git.union(this.head(seat), commit));
+  /** A worker has sent the member's files. */
+  send(seat) {
+    const { worktreeName, name, successor } = seat.member;
+    if (this.head(seat)) this.sent.set(successor ? `late/${name}` : worktreeName, this.head(seat));
+  }
   edit = (seat, kind = 'e') => this.add(seat, `${kind}${this.edits++}`);
   hasChanges = (seat) => Git.common(this.head(seat), this.tip(seat.objective)) !== this.head(seat);
 }

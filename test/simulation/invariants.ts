@@ -1,14 +1,23 @@
 // What must hold all night. Each check works from the modelled world and the events, not from the code that it checks.
 import assert from 'node:assert/strict';
+import { isWithinReach } from '../../src/core/chart/leases.ts';
 import { proofOf } from '../../src/core/chart/state.ts';
 import { holderOf, isAtWork, isLive } from '../../src/core/chart/tree.ts';
 import { needsOf } from '../../src/views/needs.ts';
 import { Git } from './git.ts';
 
+export const DEAREST_REQUEST_USD = 0.08;
+
 const isOpen = ({ phase }) => ['queued', 'starting', 'working'].includes(phase);
 const childrenOf = (night, name) => night.objective.members.filter(({ manager }) => manager === name);
 const spentBelow = (night, name) =>
   childrenOf(night, name).reduce((sum, child) => sum + spentBelow(night, child.name), night.billed.get(name) ?? 0);
+
+/** What workers have yet to report, and so nobody but its own hook can know of. */
+function unreportedUsd(night, except?: string) {
+  const remote = night.objective.members.filter(({ name, machine }) => machine && name !== except);
+  return remote.reduce((sum, { name, ownUsd }) => sum + (night.billed.get(name) ?? 0) - ownUsd, 0);
+}
 
 function availableTo(night, { name, budgetUsd }) {
   const costOf = (hire) => Math.max(isOpen(hire) ? hire.budgetUsd : 0, spentBelow(night, hire.name));
@@ -18,7 +27,11 @@ function availableTo(night, { name, budgetUsd }) {
 export function checkRequest(night, { name, access }, isFirst: boolean) {
   night.requests++;
   assert(isOpen(night.member(name)), `${name} sent a request after it had ended`);
-  assert(availableTo(night, night.member(name)) > -1e-9, `money: ${name} sent a request with nothing left`);
+  assert(isWithinReach(night.chart, night.member(name).machine), `${name} sent a request with no lease`);
+  assert(
+    availableTo(night, night.member(name)) + unreportedUsd(night, name) > -1e-9,
+    `money: ${name} sent a request with nothing left`,
+  );
   const isPaused = access.is === 'closed' || night.objective.state === 'paused';
   assert(isFirst || !isPaused, `${name} sent a request during a pause`);
 }
@@ -26,7 +39,8 @@ export function checkRequest(night, { name, access }, isFirst: boolean) {
 export function checkLaunch(night, member) {
   assert(!member.review || member.provider !== 'third', `${member.name} reviews on a provider that cannot`);
   const rival = [...night.sessions.values()].find(
-    ({ name, isAlive }) => isAlive && night.member(name).worktreeName === member.worktreeName,
+    ({ name, isAlive }) =>
+      isAlive && night.member(name).worktreeName === member.worktreeName && night.member(name).moves === member.moves,
   );
   assert(!rival, `twice: ${member.name} was launched while ${rival?.name} was alive in its worktree`);
 }
@@ -74,9 +88,22 @@ export function checkEvent(night, event) {
   if (event.type === 'member.hired' || event.type === 'budget.granted') {
     const manager = night.member(night.member(event.member).manager);
     const keptUsd = manager?.manager === null && night.objective.plan ? 0 : manager?.budgetUsd * 0.1;
-    assert(!manager || availableTo(night, manager) >= keptUsd - 1e-6, `money: ${event.type} overdrew ${manager?.name}`);
+    assert(
+      !manager || availableTo(night, manager) + unreportedUsd(night) >= keptUsd - 1e-6,
+      `money: ${event.type} overdrew ${manager?.name}`,
+    );
   }
-  if (event.type === 'member.reassigned' && event.provider) {
+  if (event.type === 'lease.ended') {
+    assert(
+      !night.fleet.machines.get(event.machine).hasLease,
+      `${event.machine} still counts on a lease that has ended`,
+    );
+  }
+  if (event.type === 'member.retired') checkLateWork(night, night.member(event.member));
+  const isMove =
+    event.type === 'member.reassigned' && night.member(event.successor).moves > night.member(event.member).moves;
+  if (isMove) night.faults.add('move');
+  else if (event.type === 'member.reassigned' && event.provider) {
     night.faults.add('fallback');
     checkFallback(night, night.member(event.member));
   }
@@ -89,6 +116,15 @@ export function checkEvent(night, event) {
     assert(!night.delivered.has(`${event.member} ${id}`), `twice: ${event.member} was handed ${id} again`);
     night.delivered.add(`${event.member} ${id}`);
   }
+}
+
+/** A worker that has come back has brought all of the member's files and spend. */
+function checkLateWork(night, member) {
+  const { objective, git } = night;
+  if (!member.successor || night.member(member.successor).moves === member.moves) return;
+  night.faults.add('return');
+  assert.equal(git.sent.get(`late/${member.name}`), git.head({ objective, member }), `${member.name}'s work was lost`);
+  assert.equal(member.ownUsd, night.billed.get(member.name) ?? 0, `money: ${member.name}'s late spend was lost`);
 }
 
 /** A member is told that work is merged in only when it is. */
@@ -106,7 +142,12 @@ export function checkChart(night) {
   const { objective, chart } = night;
   for (const member of objective.members) {
     const { name, manager, trouble, tries, ownUsd } = member;
-    assert(Math.abs(ownUsd - (night.billed.get(name) ?? 0)) < 1e-6, `money: ${name}'s spend is not what was served`);
+    const isOnItsWay = night.fleet.machines.get(member.machine)?.outbox.some((request) => request.member === name);
+    const allowedUsd = isOnItsWay ? 2 * (DEAREST_REQUEST_USD + 0.001) : 1e-6;
+    assert(
+      Math.abs(ownUsd - (night.billed.get(name) ?? 0)) < allowedUsd,
+      `money: ${name}'s spend is not what was served`,
+    );
     if (!isOpen(member)) continue;
     assert(manager === null || isOpen(night.member(manager)), `${name} is open under an ended manager`);
     assert(!trouble || trouble.needId || isOpen(night.member(trouble.owner)), `stuck: ${name}'s trouble has no owner`);
@@ -162,7 +203,8 @@ export function checkMorning(night) {
     'it is open past its deadline',
   );
   if (isAtWork(objective)) return;
-  const wasGivenUp = (name) => night.member(name).warnings.some((warning) => warning.includes('step failed'));
+  const wasGivenUp = (name) =>
+    night.member(name).warnings.some((warning) => /step failed|never came back/.test(warning));
   assert.deepEqual(
     [...sessions.keys()].filter((name) => !wasGivenUp(name)),
     [],

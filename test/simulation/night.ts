@@ -1,8 +1,10 @@
 // One night: the real fold, loop, steps and hook logic, against a fake git, agent, forge, clock and person.
 import assert from 'node:assert/strict';
+import { setImmediate as drainPromises } from 'node:timers/promises';
+import { isCutOff } from '../../src/core/chart/leases.ts';
 import { isOutstanding } from '../../src/core/chart/outstanding.ts';
 import { liveSessionOf } from '../../src/core/chart/session.ts';
-import { isLive } from '../../src/core/chart/tree.ts';
+import { hasStranded, isLive } from '../../src/core/chart/tree.ts';
 import { awaitsPerson } from '../../src/core/chart/waiting.ts';
 import { fold, judge } from '../../src/core/rules/fold.ts';
 import { HOUR, MINUTE, SECOND } from '../../src/core/time.ts';
@@ -10,6 +12,7 @@ import { needsOf } from '../../src/views/needs.ts';
 import { Story } from '../support/story.ts';
 import { Dice } from './dice.ts';
 import { Mishap } from './effects.ts';
+import { Fleet } from './fleet.ts';
 import { Forge } from './forge.ts';
 import { Git } from './git.ts';
 import { checkChart, checkEvent, checkMorning } from './invariants.ts';
@@ -27,6 +30,7 @@ export class Night extends Story {
   supervisor: Supervisor | undefined;
   billed = new Map();
   accepted = [];
+  ids = new Set();
   delivered = new Set();
   notices = [];
   faults = new Set();
@@ -48,6 +52,7 @@ export class Night extends Story {
     this.reviewShare = this.objective.policy.review.enabled ? 0.2 : 0;
     this.badLuck = dice.pick([0.2, 1, 1, 2]);
     this.gateSeconds = dice.pick([8, 8, 200]);
+    this.fleet = new Fleet(this);
     this.answersLeft = dice.pick([0, 5, 20]);
   }
 
@@ -60,6 +65,7 @@ export class Night extends Story {
     // The first event comes from the parent's constructor, before there is a night to check.
     if (refusal || !this.accepted) return refusal;
     this.accepted.push(this.events.at(-1));
+    this.ids.add(this.events.at(-1).id);
     this.silentMs = 0;
     checkEvent(this, this.events.at(-1));
     return undefined;
@@ -96,6 +102,8 @@ export class Night extends Story {
         checkChart(this);
         this.misfortune();
       } else if (!isBusy && this.isAtRest() && !attend(this)) return this.morning();
+      // Nothing but a day's wait is left for a worker that is not coming back.
+      if (this.silentMs > HOUR && hasStranded(this.objective)) this.sleep(24 * HOUR);
       stepMs = (isBusy || this.silentMs < 5 * SECOND ? 1 : this.silentMs < 2 * MINUTE ? 10 : 60) * SECOND;
       assert(this.silentMs < LONGEST_SILENCE_MS, 'stuck: nothing moves, and nobody has been asked');
       assert(this.events.length < MOST_EVENTS, 'the night never ends');
@@ -113,9 +121,16 @@ export class Night extends Story {
     if (this.supervisor?.hasLeft) this.supervisor = undefined;
     const isVacant = !this.supervisor && isOutstanding(this.objective);
     if (isVacant && this.downMs <= 0 && !this.isDiskFull) this.supervisor = new Supervisor(this);
-    await this.supervisor?.tick(isVacant ? 0 : ms);
+    const isFleetBusy = this.fleet.tick(ms);
+    this.supervisor?.tick(isVacant ? 0 : ms);
+    await drainPromises();
     if (this.errors.length > 0) throw this.errors[0];
-    return hasSessionActed || isVacant || Boolean(this.supervisor?.isBusy);
+    return hasSessionActed || isVacant || isFleetBusy || Boolean(this.supervisor?.isBusy);
+  }
+
+  sleep(ms: number) {
+    this.now += ms;
+    if (this.supervisor) this.supervisor.awakeSince = this.now;
   }
 
   misfortune() {
@@ -127,12 +142,10 @@ export class Night extends Story {
       for (const session of sessions) session.kill(false);
       this.killSupervisor();
     }
-    if (this.fault('sleep', 0.002)) {
-      this.now += 3 * HOUR;
-      if (this.supervisor) this.supervisor.awakeSince = this.now;
-    }
+    if (this.fault('sleep', 0.002)) this.sleep(3 * HOUR);
     if (this.fault('clock set back', 0.002)) this.setClockBack(2 * HOUR);
     interfere(this);
+    this.fleet.misfortune();
     if (this.fault('full disk', 0.003)) this.fullMs = this.dice.between(2, 40) * SECOND;
   }
 
@@ -161,10 +174,12 @@ export class Night extends Story {
     const { objective } = this;
     if (!isOutstanding(objective)) return !this.supervisor || this.supervisor.hasLeft;
     const isPending = ({ dueAt, isAlive, isBusy }) => Number.isFinite(dueAt) && (isBusy || !isAlive);
-    const isAwaited = ({ name, isAlive }) => !isAlive && liveSessionOf(this.member(name));
+    const isAwaited = ({ name, isAlive }) =>
+      !isAlive && liveSessionOf(this.member(name)) && !isCutOff(this.chart, this.member(name));
     const isParked = !isLive(objective) && objective.setbacks.some(({ retryAt }) => retryAt === null);
     return (
       (isParked || awaitsPerson(objective)) &&
+      !hasStranded(objective) &&
       this.silentMs > 100 * SECOND &&
       (this.answersLeft > 0 || this.silentMs > HOUR) &&
       ![...this.sessions.values()].some((session) => isPending(session) || isAwaited(session))

@@ -25,7 +25,7 @@ test(`${seeds.length} nights of faults keep every invariant, and end done or wit
 
   // A simulation in which nothing goes wrong, or nothing gets done, would prove nothing.
   if (SEED) return;
-  expect(faults.size).toBe(35);
+  expect(faults.size).toBe(44);
   expect(endings.done).toBeGreaterThan(NIGHTS / 4);
   expect(endings.need).toBeGreaterThan(NIGHTS / 10);
 }, 3_600_000);

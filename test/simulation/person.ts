@@ -17,8 +17,9 @@ export function startOf(dice: Dice) {
   const enabled = dice.chance(0.5);
   const reviewShare = enabled ? 0.2 : 0;
   const hasPlan = dice.chance(0.25);
+  const hasFleet = dice.chance(0.35);
   const policy = {
-    limits: { running: dice.between(1, 6), members: 12, depth: 3 },
+    limits: { running: dice.between(1, hasFleet ? 2 : 6), members: 12, depth: 3 },
     ladder: { quietMs: 60_000, graceMs: 30_000 },
     verify: {
       ...POLICY.verify,
@@ -29,6 +30,7 @@ export function startOf(dice: Dice) {
     },
     review: { enabled, rounds: 3 },
     providers: dice.chance(0.4) ? PROVIDERS : undefined,
+    fleet: hasFleet ? { url: 'nats://127.0.0.1', name: 'shop' } : undefined,
     notify: dice.chance(0.3) ? 'notify-send' : null,
   };
   const mode = hasPlan && dice.chance(0.5) ? 'per-task' : 'one';

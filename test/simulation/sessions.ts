@@ -2,10 +2,8 @@
 import { accessTo } from '../../src/core/chart/machine.ts';
 import { admitPrompt, admitRequest } from '../../src/core/decide/admit.ts';
 import { concludeTurn } from '../../src/core/decide/conclude.ts';
-import { checkRequest } from './invariants.ts';
+import { checkRequest, DEAREST_REQUEST_USD } from './invariants.ts';
 import { reply } from './mind.ts';
-
-export const DEAREST_REQUEST_USD = 0.08;
 
 export class Session {
   isAlive = false;
@@ -18,6 +16,7 @@ export class Session {
   constructor(night, name: string, prompt: string) {
     Object.assign(this, {
       night,
+      world: night,
       name,
       prompt,
       id: `session${night.events.length}`,
@@ -45,6 +44,11 @@ export class Session {
 
   record(...facts) {
     return !facts.map((fact) => this.night.add({ member: this.name, ...fact })).at(-1);
+  }
+
+  /** Goes on when its events so far have their rulings, which here is at once. */
+  once(go: () => void) {
+    go();
   }
 
   /** Does whatever is due, and says whether there was anything. */
@@ -95,32 +99,40 @@ export class Session {
       usd: night.bill(this.name, DEAREST_REQUEST_USD * night.dice.next()),
       rows: [],
     });
-    if (this.seat.member.turn.busy || this.seat.member.phase !== 'working') return this.act(reply(night, this));
+    if (this.seat.member.turn.busy || this.seat.member.phase !== 'working') return this.act(reply(this.world, this));
     this.record({ type: 'tool.started', doing: 'going on after a restart', subagent: false });
     return this.act('restarted');
   }
 
   act(call: string) {
-    if (call === 'end') {
-      const end = {
-        lastMessage: 'Last words',
-        backgroundTasks: 0,
-        hasChangedFiles: this.night.git.hasChanges(this.seat),
-      };
-      const { facts, question } = concludeTurn(this.seat, this.access, end);
-      this.record(...facts);
-      return question ? this.request() : this.endTurn();
-    }
+    if (call === 'end') return this.once(() => this.conclude());
     this.record({ type: 'tool.started', doing: call, subagent: false });
     if (call === 'hang') {
       this.dueAt = this.night.now + this.night.dice.pick([100_000, Number.POSITIVE_INFINITY]);
       return undefined;
     }
     this.record({ type: 'tools.finished', signature: call });
-    const { facts, refusal } = admitRequest(this.seat, this.access, false);
-    if (refusal) return this.endTurn(...facts);
+    return this.once(() => {
+      const { facts, refusal } = admitRequest(this.seat, this.access, false);
+      if (refusal) return this.endTurn(...facts);
+      this.readLetters();
+      return this.request();
+    });
+  }
+
+  readLetters() {
     for (const letter of this.letters.splice(0)) this.submit(letter);
-    return this.request();
+  }
+
+  conclude() {
+    const end = {
+      lastMessage: 'Last words',
+      backgroundTasks: 0,
+      hasChangedFiles: this.night.git.hasChanges(this.seat),
+    };
+    const { facts, question } = concludeTurn(this.seat, this.access, end);
+    this.record(...facts);
+    return question ? this.request() : this.endTurn();
   }
 
   apiFault() {

@@ -1,29 +1,44 @@
 // One supervisor's life: the real loop and steps, on the night's clock and journal. Killing it is never calling it again.
-import { setImmediate as drainPromises } from 'node:timers/promises';
 import { supervise } from '../../src/supervisor/loop.ts';
+import { Coordinator } from '../../src/supervisor/workers/coordinator.ts';
+import { withWorkers } from '../../src/supervisor/workers/effects.ts';
 import { fakeEffects } from './effects.ts';
+import { Timers } from './timers.ts';
 
 export class Supervisor {
-  /** Due in time awake, which neither sleep nor a change of the clock moves. */
-  timers = new Set<{ dueMs: number; act: () => void }>();
-  awakeMs = 0;
+  timers = new Timers();
   hasLeft = false;
   #isWoken = false;
   #resume;
 
   constructor(night) {
-    this.night = night;
+    const { fleet } = night;
     this.awakeSince = night.now;
     this.term = night.chart.term + 1;
     night.must({ type: 'supervisor.started', term: this.term, pid: 1 });
+    const clock = { ...this.timers, now: () => night.now, awakeSince: () => this.awakeSince };
+    const append = (draft) => night.append({ ...draft, epoch: this.term });
+    const journal = {
+      state: night.chart,
+      read: () => night.chart,
+      has: (id: string) => night.ids.has(id),
+      attempt: ({ at, ...draft }) => night.append(draft),
+    };
+    this.coordinator = new Coordinator({
+      ...{ journal, append, term: this.term, journalId: () => 'night', poke: fleet.poke },
+      clock: { ...clock, after: fleet.timers.after },
+    });
+    const workers = {
+      call: (...args) => this.coordinator.call(...args),
+      isAlive: (...args) => this.coordinator.isAlive(...args),
+      digestOf: () => 'Its last steps',
+      keepLog: async () => '',
+    };
     const context = {
-      ...fakeEffects(night, this.clock),
-      root: '/project',
-      openedAt: night.now,
-      attendWorkers() {},
-      journal: { state: night.chart, read: () => night.chart },
+      ...withWorkers(fakeEffects(night, clock), workers),
+      ...{ root: '/project', openedAt: night.now, journal, append },
       machine: { read: () => night.machine, attempt: (draft) => ({ refusal: night.addToMachine(draft) }) },
-      append: (draft) => night.append({ ...draft, epoch: this.term }),
+      attendWorkers: () => this.coordinator.tick(fleet.isServerUp),
     };
     supervise(context, this.alarm, () => night.chart.term === this.term).then(
       () => {
@@ -32,26 +47,6 @@ export class Supervisor {
       (error) => night.errors.push(error),
     );
   }
-
-  clock = {
-    now: () => this.night.now,
-    awakeSince: () => this.awakeSince,
-    after: (ms: number, act: () => void) => {
-      const timer = { dueMs: this.awakeMs + ms, act };
-      this.timers.add(timer);
-      return () => this.timers.delete(timer);
-    },
-    sleep: (ms: number, signal?: AbortSignal) =>
-      new Promise((resolve, reject) => {
-        signal?.throwIfAborted();
-        const abort = () => {
-          cancel();
-          reject(signal.reason);
-        };
-        const cancel = this.clock.after(ms, () => resolve(signal?.removeEventListener('abort', abort)));
-        signal?.addEventListener('abort', abort);
-      }),
-  };
 
   alarm = {
     wake: () => {
@@ -68,16 +63,12 @@ export class Supervisor {
     },
   };
 
-  /** Something of its own will happen in the next seconds. */
   get isBusy(): boolean {
-    return [...this.timers].some(({ dueMs }) => dueMs < this.awakeMs + 10_000);
+    return this.timers.isBusy;
   }
 
-  /** Runs until it has nothing more to do at this moment. */
-  async tick(elapsedMs: number) {
-    this.awakeMs += elapsedMs;
-    for (const timer of this.timers) if (timer.dueMs <= this.awakeMs && this.timers.delete(timer)) timer.act();
+  tick(elapsedMs: number) {
+    this.timers.tick(elapsedMs);
     this.alarm.wake();
-    await drainPromises();
   }
 }

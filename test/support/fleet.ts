@@ -1,7 +1,7 @@
 // The real NATS server, and further machines in a test's world: each a home, a clone with no remote, and `org worker`.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -126,4 +126,12 @@ export async function addMachine(world: World, name: string, { env: extra, prefi
     },
   };
   return machine;
+}
+
+/** Starts a plan of independent tasks, with a dollar for each. */
+export function startPlan(world: World, ids: string[]) {
+  const path = join(world.folder, 'plan.json');
+  const tasks = ids.map((id) => ({ id, goal: `Add ${id}`, budget: 1 }));
+  writeFileSync(path, JSON.stringify({ id: 'p', version: 1, budget: ids.length + 1, tasks }));
+  return world.ok(['start', '--detach', '--plan', path]);
 }

@@ -25,8 +25,9 @@ export interface Capacity extends Room {
 
 interface WorkerRoom extends Room {
   lease: Lease;
-  /** Its login works, and is not at a limit. */
-  takesMembers: boolean;
+  isPaused: boolean;
+  /** A member there has found that its login or its billing does not work. */
+  hasFault: boolean;
 }
 
 export function capacityOf(
@@ -46,8 +47,14 @@ export function capacityOf(
       const hasFault = seatsOn(chart, lease.machine).some(
         ({ member: { trouble } }) => trouble && isAccountTrouble(trouble.kind),
       );
-      const takesMembers = !hasFault && accessOn(lease, now).is === 'open';
-      return { lease, takesMembers, slots: lease.slots - holdersOn(lease.machine) - running, gates: gates - running };
+      const isPaused = accessOn(lease, now).is === 'closed';
+      return {
+        lease,
+        isPaused,
+        hasFault,
+        slots: lease.slots - holdersOn(lease.machine) - running,
+        gates: gates - running,
+      };
     });
   return {
     slots: slots - holdersOn(null),
@@ -80,10 +87,9 @@ export function takeGate(left: Capacity, objective: Objective): string | null | 
 export function workerFor(left: Capacity, seat: Seat): WorkerRoom | undefined {
   const { objective, member } = seat;
   if (member.manager === null) return undefined;
-  return workersFor(left, objective).find(({ lease, slots, takesMembers }) => {
-    const isWanted = isPlaced(member) ? member.machine === lease.machine : fitFor(seat)[0]?.name === lease.provider;
-    return slots > 0 && takesMembers && isWanted;
-  });
+  const isFit = ({ lease, hasFault }: WorkerRoom) =>
+    isPlaced(member) ? member.machine === lease.machine : !hasFault && fitFor(seat)[0]?.name === lease.provider;
+  return workersFor(left, objective).find((room) => room.slots > 0 && !room.isPaused && isFit(room));
 }
 
 /** The emptiest first. */
