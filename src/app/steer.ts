@@ -23,12 +23,14 @@ import { openMachineJournal } from '../journal/open.ts';
 import { until } from '../os/until.ts';
 import { type Caller, liveObjectives, objectiveNamed, request } from './caller.ts';
 import { landedTip } from './landed.ts';
+import { requireOwnJournal } from './person.ts';
 
 /** A retry of publishing that is this near is worth waiting for. */
 const RETRY_WAIT_MS = 6000;
 
 /** The objective named, else every open one. */
 export function targetsOf(caller: Caller, id: string | undefined): Objective[] {
+  requireOwnJournal(caller.root, caller.journal.state);
   const targets = id === undefined ? liveObjectives(caller) : [objectiveNamed(caller, id)];
   if (targets.length > 0) return targets;
   throw new Refusal(

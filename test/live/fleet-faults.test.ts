@@ -1,5 +1,5 @@
 // A worker, NATS and the coordinator each vanish. Task `a` keeps the coordinator's one slot, so `b` is on the worker.
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../src/os/alive.ts';
@@ -128,14 +128,18 @@ test('the same session goes on after NATS has lost its disk, the coordinator is 
 });
 
 test('a worker that is stopped hands over at once, with its latest files', async () => {
-  const { world, worker, released } = await fleetWith({
+  const sent = latch();
+  const { world, attic, worker, released } = await fleetWith({
     async b(me) {
       await me.run('echo early > b.txt');
-      await me.use('Bash', { command: 'sleep 1; echo later > b.txt; sh -c "sleep 500"', timeout: 600_000 });
+      await sent.opened;
+      const command = 'sleep 3; echo later > b.txt; touch "$HOME/written"; sh -c "sleep 500"';
+      await me.use('Bash', { command, timeout: 600_000 });
     },
     'b-2': takeOver,
   });
-  await world.until('b has written again', async () => (await world.ok(['diff', 'b'])).includes('later'));
+  sent.open();
+  await world.until('b has written again', () => existsSync(join(attic.home, 'written')));
 
   worker.child.kill('SIGTERM');
   expect(await worker.exited).toMatchObject({ code: 0, stdout: 'attic has left the fleet.\n' });

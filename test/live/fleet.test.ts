@@ -101,6 +101,7 @@ test("a gate goes to a free worker, and a usage limit there pauses only that mac
   const [resumed, written] = [latch(), latch()];
   const headers = {
     'anthropic-ratelimit-unified-status': 'rejected',
+    'anthropic-ratelimit-unified-representative-claim': 'five_hour',
     'anthropic-ratelimit-unified-reset': String(Math.floor(Date.now() / 1000) + 3600),
   };
   const world = await createWorld({
@@ -127,7 +128,11 @@ test("a gate goes to a free worker, and a usage limit there pauses only that mac
   });
   world.env.MEETING = join(world.folder, 'meeting');
   mkdirSync(world.env.MEETING);
-  const login = { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: 'sk-ant-oat01-made-up' };
+  const login = {
+    CLAUDE_CODE_MAX_RETRIES: '0',
+    ANTHROPIC_API_KEY: undefined,
+    CLAUDE_CODE_OAUTH_TOKEN: 'sk-ant-oat01-made-up',
+  };
   await (await addMachine(world, 'attic', { env: login })).start();
 
   await startPlan(world, ['a', 'b']);

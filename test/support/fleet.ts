@@ -5,6 +5,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'nod
 import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFailed, onTestFinished } from 'vitest';
 import { findOnPath } from '../../src/demo/sandbox.ts';
 import { onboard, scriptedEnv, shutDown } from '../../src/demo/scripted/home.ts';
@@ -101,6 +102,9 @@ export async function addMachine(world: World, name: string, { env: extra, prefi
 
   onTestFailed(() => console.error(runs.map(({ output }) => `${name} said:\n${output.stderr}`).join('\n')));
   onTestFinished(async () => {
+    // A worker that gives its lease back spares the coordinator the wait for it.
+    for (const { child } of runs) child.kill('SIGTERM');
+    await Promise.race([Promise.all(runs.map(({ exited }) => exited)), sleep(15_000)]);
     for (const { child } of runs) child.kill('SIGKILL');
     await shutDown(CLAUDE, folder, env);
   });

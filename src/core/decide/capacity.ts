@@ -87,8 +87,12 @@ export function takeGate(left: Capacity, objective: Objective): string | null | 
 export function workerFor(left: Capacity, seat: Seat): WorkerRoom | undefined {
   const { objective, member } = seat;
   if (member.manager === null) return undefined;
-  const isFit = ({ lease, hasFault }: WorkerRoom) =>
-    isPlaced(member) ? member.machine === lease.machine : !hasFault && fitFor(seat)[0]?.name === lease.provider;
+  const isFit = ({ lease, hasFault }: WorkerRoom) => {
+    const isSame = member.machine === lease.machine;
+    if (isPlaced(member)) return isSame;
+    // A launch that has failed twice on one machine has its last try on another.
+    return !hasFault && !(isSame && member.tries.step > 1) && fitFor(seat)[0]?.name === lease.provider;
+  };
   return workersFor(left, objective).find((room) => room.slots > 0 && !room.isPaused && isFit(room));
 }
 

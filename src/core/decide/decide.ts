@@ -73,29 +73,21 @@ function decideObjective(
   const overall = nextForObjective(objective, observations.machine, now);
   if (overall && !isHeld(objective, subjectOf(overall), now)) return [overall];
 
-  const seats = objective.members.map((member) => ({ objective, member }));
   const queue = nextInQueue(objective, observations, now, left);
-  const outlookOf = (seat: Seat): Outlook => {
-    const route = routeOn(chart, seat, observations.machine, now);
-    return {
-      ...route,
-      chart,
-      observations,
-      now,
-      clock: clockOf(objective, route.access, observations, now),
-      left,
-      queue,
-    };
+  const dueFor = (seat: Seat): Action | undefined => {
+    const { provider, access } = routeOn(chart, seat, observations.machine, now);
+    const clock = clockOf(objective, access, observations, now);
+    const due = nextForMember(seat, { chart, observations, now, provider, access, clock, left, queue });
+    const isLost = isOpen(seat.member) && isCutOff(chart, seat.member);
+    return isLost ? orReplacement(seat, due) : unlessBackingOff(seat, due, now);
   };
   // Reviewers first, so that finished work does not queue behind work that has not begun.
-  const due = seats
+  const due = objective.members
+    .filter((member) => isOpen(member) || member.retiring || member.name === objective.landing?.member)
+    .map((member) => ({ objective, member }))
     .filter((seat) => !observations.running.has(keyOf(seat)))
     .sort((a, b) => Number(!a.member.review) - Number(!b.member.review))
-    .flatMap((seat) => {
-      const due = nextForMember(seat, outlookOf(seat));
-      const isLost = isOpen(seat.member) && isCutOff(chart, seat.member);
-      return (isLost ? orReplacement(seat, due) : unlessBackingOff(seat, due, now)) ?? [];
-    });
+    .flatMap((seat) => dueFor(seat) ?? []);
   return overall ? [overall, ...due] : due;
 }
 

@@ -25,6 +25,7 @@ export function nextInQueue(
   left: Capacity,
 ): QueueActions {
   const actions: QueueActions = new Map();
+  if (!objective.members.some(({ attempt }) => attempt)) return actions;
   const stepOf = (member: Member | undefined) => member && running.get(keyOf({ objective, member }));
   const add = (name: string, actionFor: (seat: Seat) => Action) => {
     const member = findMember(objective, name);

@@ -36,7 +36,8 @@ export class Store {
     } catch (cause) {
       [this.#roster, this.#files] = [undefined, undefined];
       if (hasCode(cause, 'file-lost') || (cause instanceof Error && 'syscall' in cause)) throw cause;
-      throw new Refusal(UNREACHABLE, `NATS: ${messageOf(cause)}`, { cause });
+      const advice = 'Check that it runs with --jetstream, and that this login has the permissions in docs/fleet.md.';
+      throw new Refusal(UNREACHABLE, `NATS failed: ${messageOf(cause)}. ${advice}`, { cause });
     }
   }
 

@@ -5,7 +5,6 @@ import type { Seat } from '../../core/chart/chart.ts';
 import { isOutstanding } from '../../core/chart/outstanding.ts';
 import { isOpen } from '../../core/chart/tree.ts';
 import type { Fleet } from '../../core/events/policy.ts';
-import type { Refusal } from '../../core/refusal.ts';
 import { SECOND } from '../../core/time.ts';
 import { connectTo } from '../../fleet/connect.ts';
 import { cloneIdOf, mismatchOf } from '../../fleet/identity.ts';
@@ -39,8 +38,8 @@ export class FleetHost {
   readonly workers: Workers;
   readonly #means: Means;
   readonly #coordinator: Coordinator;
-  /** By a worker's life. */
-  readonly #mismatches = new Map<string, Promise<Refusal | undefined>>();
+  /** The lives of the workers whose build and repository have been checked. */
+  readonly #admitted = new Set<string>();
   #id: string | undefined;
   #isStarted = false;
   #joined: { fleet: Fleet; link: Link; feed: Feed; stopNews: () => void } | undefined;
@@ -135,10 +134,9 @@ export class FleetHost {
     return {
       ...commitAnswerers({ root, link, chartOf: () => journal.read(), bring: (seat) => this.#bring(seat) }),
       report: async (worker, report) => {
-        const mismatch = this.#mismatches.get(report.life) ?? mismatchOf(root, worker, report.identity);
-        this.#mismatches.set(report.life, mismatch);
-        const refusal = await mismatch;
+        const refusal = this.#admitted.has(report.life) ? undefined : await mismatchOf(root, worker, report.identity);
         if (refusal) throw refusal;
+        this.#admitted.add(report.life);
         const { offset } = journal;
         const reply = this.#coordinator.hear(worker, report);
         if (journal.offset !== offset || report.isLeaving) wake();

@@ -37,7 +37,7 @@ export function conditionsIn(
 ): Conditions {
   const left = capacityOf(chart, { running: new Map(), elsewhere: new Map() }, since);
   const gates = freeGates(left, objective);
-  const workers = objective.policy.fleet ? left.workers.filter(({ takesMembers }) => takesMembers) : [];
+  const workers = objective.policy.fleet ? left.workers.filter(({ isPaused, hasFault }) => !isPaused && !hasFault) : [];
   const open = chart.objectives.filter(isLive);
   const running = open.reduce((sum, one) => sum + batchesIn(one), ownGates.running);
   const waiting = ownGates.waiting + open.filter(wantsBatch).length;

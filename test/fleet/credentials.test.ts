@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { credentialsFor } from '../../src/fleet/credentials.ts';
+
+const credentialsAt = (url: string, env = {}) => credentialsFor({ url, name: 'shop' }, async (name) => env[name]);
+
+test.each(['nats://127.0.0.1:4222', 'nats://localhost', 'tls://[::1]:4222'])('%s needs no credentials', async (url) => {
+  expect(await credentialsAt(url)).toMatchObject({ password: undefined, token: undefined });
+});
+
+test.each(['nats://192.0.2.1:4222', 'tls://nats.example.com', 'nats://127.0.0.1.example.com', 'nats://0.0.0.0'])(
+  '%s is refused without them',
+  async (url) => {
+    await expect(credentialsAt(url, { ORG_NATS_USER: 'attic' })).rejects.toMatchObject({ code: 'no-credentials' });
+    expect(await credentialsAt(url, { ORG_NATS_TOKEN: 'secret' })).toMatchObject({ token: 'secret' });
+  },
+);
