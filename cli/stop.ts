@@ -1,4 +1,5 @@
 import { liveObjectives, openCaller } from '../src/app/caller.ts';
+import { requireOwnJournal } from '../src/app/person.ts';
 import { settle, stop as stopObjective, targetsOf } from '../src/app/steer.ts';
 import { isWatched } from '../src/core/chart/pull.ts';
 import { present } from '../src/core/text.ts';
@@ -12,6 +13,7 @@ export const stop = defineCommand({
   options: {},
   async run([id]) {
     const caller = await openCaller();
+    requireOwnJournal(caller.root, caller.journal.state);
     // First, or the next item would take the place of one that is stopped.
     const hadRun = id === undefined && (await import('../src/app/backlog.ts')).stopRuns(caller);
     const watched = caller.journal.state.objectives.filter(({ pulls }) => pulls.some(isWatched));

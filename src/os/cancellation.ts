@@ -11,3 +11,13 @@ export function cancellable<T>(signal: AbortSignal, work: () => T): T {
 export function currentSignal(): AbortSignal | undefined {
   return scope.getStore();
 }
+
+/** For work that cannot be ended, and need not be waited for. */
+export function unlessAborted<T>(signal: AbortSignal | undefined, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
+}

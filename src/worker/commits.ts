@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { digestOf, keepDigest } from '../agents/digest.ts';
 import type { Seat } from '../core/chart/chart.ts';
 import { isOpen, landingBranch, workBranch } from '../core/chart/tree.ts';
-import { hasCode } from '../core/refusal.ts';
+import { hasCode, Refusal } from '../core/refusal.ts';
 import { SECOND } from '../core/time.ts';
 import { type Link, UNREACHABLE } from '../fleet/link.ts';
 import type { Ask } from '../fleet/messages.ts';
@@ -16,7 +16,7 @@ import { resolveAll, resolveCommit } from '../git/git.ts';
 import { handedInRefs } from '../git/kept.ts';
 import { landedIn } from '../git/twins.ts';
 import { isElsewhere } from '../install/worker-places.ts';
-import { currentSignal } from '../os/cancellation.ts';
+import { currentSignal, unlessAborted } from '../os/cancellation.ts';
 import { snapshotOf } from '../supervisor/real/worktrees.ts';
 import { claimBranches } from './branches.ts';
 
@@ -27,11 +27,19 @@ export class Commits {
   /** By member: what the coordinator has of its work. */
   readonly #sent = new Map<string, { tip: string; essence: string }>();
   readonly #lanes = new Map<string, Promise<unknown>>();
+  #term = new AbortController();
 
   constructor(root: string, link: Link, ask: Ask) {
     this.#root = root;
     this.#link = link;
-    this.#ask = ask;
+    this.#ask = (verb, question) =>
+      unlessAborted(currentSignal(), unlessAborted(this.#term.signal, ask(verb, question)));
+  }
+
+  /** What was asked of the one before will get no answer. */
+  noteNewCoordinator(): void {
+    this.#term.abort(new Refusal(UNREACHABLE, 'The coordinator was restarted.'));
+    this.#term = new AbortController();
   }
 
   /** One at a time, so that an older tip never replaces a newer. */
@@ -102,7 +110,7 @@ export class Commits {
   #inLane(lane: string, work: () => Promise<void>): Promise<void> {
     const result = (this.#lanes.get(lane) ?? Promise.resolve()).then(() => patiently(work));
     this.#lanes.set(lane, Promise.allSettled([result]));
-    return result;
+    return unlessAborted(currentSignal(), result);
   }
 }
 
@@ -113,6 +121,7 @@ function nameOf({ objective, member }: Seat) {
 /** For as long as the work is wanted. */
 async function patiently<T>(work: () => Promise<T>): Promise<T> {
   for (const signal = currentSignal(); ; await sleep(SECOND, undefined, { signal })) {
+    signal?.throwIfAborted();
     try {
       return await work();
     } catch (error) {

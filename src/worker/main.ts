@@ -17,6 +17,7 @@ import { workerFolder, workerLock } from '../install/worker-places.ts';
 import { newId } from '../journal/journal.ts';
 import { steadyMs } from '../journal/lease-file.ts';
 import { keepAwake } from '../os/awake.ts';
+import { unlessAborted } from '../os/cancellation.ts';
 import { systemClock } from '../os/clock.ts';
 import { checkMachine, type Fitness } from './check.ts';
 import { Worker } from './loop.ts';
@@ -64,10 +65,7 @@ async function join({ clone, fleet, name, signal, tell }: WorkerOrder): Promise<
   } catch (error) {
     if (!hasCode(error, UNREACHABLE)) throw error;
     tell(`${messageOf(error)} Waiting for it.`);
-    const interrupted = new Promise<never>((_, reject) =>
-      signal.addEventListener('abort', () => reject(signal.reason)),
-    );
-    return Promise.race([connectTo(clone.root, fleet, name, true), interrupted]);
+    return unlessAborted(signal, connectTo(clone.root, fleet, name, true));
   }
 }
 
@@ -75,7 +73,8 @@ async function work(order: WorkerOrder, link: Link, fitness: Fitness): Promise<v
   const { clone, fleet, name, slots, signal, tell } = order;
   const [ask, identity, clock] = [askerOn(link, fleet.name, name), await identityOf(clone.root), systemClock()];
   const onFailure = (what: string, error: unknown) => {
-    if (!hasCode(error, UNREACHABLE, 'ABORT_ERR')) tell(`Warning: ${what} failed: ${messageOf(error)}`);
+    const isPassing = hasCode(error, UNREACHABLE, 'ABORT_ERR') || error instanceof DOMException;
+    if (!isPassing) tell(`Warning: ${what} failed: ${messageOf(error)}`);
   };
   let place: RealWorkplace | undefined;
   const wake = () => worker.wake();

@@ -180,6 +180,7 @@ export class RealWorkplace implements Workplace {
 
   #notice(event: OrgEvent): void {
     if (!this.#isCurrent()) return;
+    if (event.type === 'supervisor.started') this.#commits.noteNewCoordinator();
     if (event.type === 'objective.resumed') {
       this.#machine.attempt({ type: 'account.resumed', account: this.#terms.fitness.account, by: PERSON });
       this.#terms.wake();

@@ -22,15 +22,8 @@ export interface Joining {
 export async function openLink(joining: Joining): Promise<Link> {
   const connection = await connect(optionsFor(joining));
   const store = new Store(connection, joining.fleet.name);
-  let isUp = true;
-  void (async () => {
-    for await (const { type } of connection.status()) {
-      if (type === 'disconnect' || type === 'reconnect') isUp = type === 'reconnect';
-    }
-  })();
-
   return {
-    isUp: () => isUp && !connection.isClosed(),
+    isUp: () => store.isUp,
     request: (subject, body, timeout) =>
       store.use(async () => {
         const reply = await connection.request(subject, await store.pack(body), { timeout });

@@ -1,5 +1,7 @@
 // What a fleet keeps in JetStream. All of it can be made again, so after any failure it is looked for afresh.
+
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { type JetStreamClient, jetstream } from '@nats-io/jetstream';
@@ -9,6 +11,7 @@ import { type NatsConnection, nanos } from '@nats-io/transport-node';
 import { LEASE_MS } from '../../core/chart/leases.ts';
 import { hasCode, messageOf, Refusal } from '../../core/refusal.ts';
 import { HOUR, MINUTE } from '../../core/time.ts';
+import { unlessAborted } from '../../os/cancellation.ts';
 import { UNREACHABLE } from '../link.ts';
 
 /** A body that starts with this names an object that holds the real one. */
@@ -21,6 +24,8 @@ export class Store {
   readonly client: JetStreamClient;
   readonly name: string;
   readonly #connection: NatsConnection;
+  /** Aborted while there is no connection. An answer that was on its way is lost with that, and would be awaited in vain. */
+  #up = whileUp();
   #roster: Promise<KV> | undefined;
   #files: Promise<ObjectStore> | undefined;
 
@@ -28,11 +33,17 @@ export class Store {
     this.#connection = connection;
     this.client = jetstream(connection);
     this.name = `org_${fleet}`;
+    void this.#followStatus();
+  }
+
+  get isUp(): boolean {
+    return !this.#up.signal.aborted && !this.#connection.isClosed();
   }
 
   async use<T>(work: () => Promise<T>): Promise<T> {
     try {
-      return await work();
+      this.#up.signal.throwIfAborted();
+      return await unlessAborted(this.#up.signal, work());
     } catch (cause) {
       [this.#roster, this.#files] = [undefined, undefined];
       if (hasCode(cause, 'file-lost') || (cause instanceof Error && 'syscall' in cause)) throw cause;
@@ -94,8 +105,22 @@ export class Store {
     return body.startsWith(POINTER) ? text(this.read(body.slice(POINTER.length))) : body;
   }
 
+  async #followStatus(): Promise<void> {
+    for await (const { type } of this.#connection.status()) {
+      if (type === 'disconnect') this.#up.abort(new Error('the connection was lost'));
+      if (type === 'reconnect') this.#up = whileUp();
+    }
+  }
+
   #bucket(): Promise<ObjectStore> {
     this.#files ??= new Objm(this.client).create(`${this.name}_files`, { ttl: nanos(HOUR) });
     return this.#files;
   }
+}
+
+/** Every request that is under way listens to it. */
+function whileUp(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
 }
