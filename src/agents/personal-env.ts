@@ -1,5 +1,6 @@
 // What child processes inherit. A daemon passes its environment to every session, so nothing of one may leak into it.
 
+import { resolve } from 'node:path';
 import { plainGitEnv } from '../git/env.ts';
 import { SESSION_MARKER } from './claude/names/variables.ts';
 
@@ -7,6 +8,7 @@ const MEMBER_MARKER = /^ORG_(MEMBER|OBJECTIVE|ROOT|PORT|BASE)$/;
 const MEMBER_BIN = /^(?:[A-Za-z]:\\)?[^:;]*[\\/]\.org[\\/]members[\\/][^:;]*[:;]/;
 const SERVICE_TOKEN =
   /^((GH|GITHUB)(_ENTERPRISE)?_TOKEN|GITEA_TOKEN|GITLAB_TOKEN|LINEAR_API_KEY|JIRA_(API_TOKEN|EMAIL)|ORG_NATS_[A-Z_]+)$/;
+const NAMES_FILE = /^ORG_NATS_(PASSWORD_FILE|CREDS|CA)$/;
 const WAS = 'ORG_WAS_';
 
 function without(env: NodeJS.ProcessEnv, pattern: RegExp): NodeJS.ProcessEnv {
@@ -23,7 +25,15 @@ export function personalEnv(): NodeJS.ProcessEnv {
 /** The tokens of forges, trackers and NATS, which are for `org` and the person's own commands alone. */
 export function serviceTokens(): Record<string, string> {
   const names = Object.keys(process.env).filter((name) => SERVICE_TOKEN.test(name) && process.env[name]);
-  return Object.fromEntries(names.map((name) => [name, process.env[name] ?? '']));
+  // Whoever they are handed to runs in another folder.
+  const valueFor = (name: string, value = '') => (NAMES_FILE.test(name) ? resolve(value) : value);
+  return Object.fromEntries(names.map((name) => [name, valueFor(name, process.env[name])]));
+}
+
+/** Those that only name a user or a file, and so may be written down. */
+export function natsSettings(): Record<string, string> {
+  const entries = Object.entries(serviceTokens());
+  return Object.fromEntries(entries.filter(([name]) => name === 'ORG_NATS_USER' || NAMES_FILE.test(name)));
 }
 
 /** What each of `changes` replaces, in variables that `outsideWorktree` reads. One that was not set is empty. */

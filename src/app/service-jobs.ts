@@ -3,8 +3,7 @@
 import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { claudeLocations } from '../agents/claude/names/variables.ts';
-import { personalEnv } from '../agents/personal-env.ts';
-import { natsSettings } from '../fleet/credentials.ts';
+import { natsSettings, personalEnv } from '../agents/personal-env.ts';
 import { orgHome } from '../install/places.ts';
 import { launchd } from '../install/service/launchd.ts';
 import type { Job, Manager } from '../install/service/manager.ts';

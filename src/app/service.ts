@@ -1,10 +1,9 @@
 import { homedir } from 'node:os';
 import { claudeVersion } from '../agents/claude/claude.ts';
 import { providerWarning } from '../agents/claude/service-env.ts';
-import { serviceTokens } from '../agents/personal-env.ts';
+import { natsSettings, serviceTokens } from '../agents/personal-env.ts';
 import { type Optional, present } from '../core/text.ts';
 import { MINUTE } from '../core/time.ts';
-import { natsSettings } from '../fleet/credentials.ts';
 import { orgHome } from '../install/places.ts';
 import { installJob, statusOf, uninstallJob } from '../install/service/install.ts';
 import { type Job, PERIOD_MINUTES, type ServiceFile } from '../install/service/manager.ts';

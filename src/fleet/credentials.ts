@@ -1,6 +1,5 @@
 // How this machine logs in to NATS. None of it is written down, and no member is given any.
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Fleet } from '../core/events/policy.ts';
 import { Refusal } from '../core/refusal.ts';
 
@@ -10,15 +9,6 @@ export interface Credentials {
   token?: string;
   creds?: string;
   ca?: string;
-}
-
-/** Those that name a user or a file, and so can stand in a service's definition. */
-export function natsSettings(): Record<string, string | undefined> {
-  const files = ['ORG_NATS_PASSWORD_FILE', 'ORG_NATS_CREDS', 'ORG_NATS_CA'].flatMap((name) => {
-    const path = process.env[name];
-    return path ? [[name, resolve(path)]] : [];
-  });
-  return { ORG_NATS_USER: process.env.ORG_NATS_USER, ...Object.fromEntries(files) };
 }
 
 export async function credentialsFor(

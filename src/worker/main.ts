@@ -78,13 +78,14 @@ async function work(order: WorkerOrder, link: Link, fitness: Fitness): Promise<v
   };
   let place: RealWorkplace | undefined;
   const wake = () => worker.wake();
+  const onRunning = (running: number) => running === shown || attendQuietly();
   const worker = new Worker({
     ...{ ask, identity, clock, steadyMs, life: newId() },
     tell: (isInTouch) =>
       tell(isInTouch ? 'A coordinator is in touch.' : 'No coordinator is in touch. Waiting for one.'),
     async open(journal) {
       place?.close();
-      const terms = { name, slots, checkout: clone.checkout, fitness, link, ask, wake, onFailure };
+      const terms = { name, slots, checkout: clone.checkout, fitness, link, ask, wake, onFailure, onRunning };
       place = new RealWorkplace(await makeRoot(clone.root, journal, name), journal, terms);
       return place;
     },
@@ -93,11 +94,16 @@ async function work(order: WorkerOrder, link: Link, fitness: Fitness): Promise<v
     link.serve(subject, async () => void wake());
   }
 
-  const attend = () => signIn(link, name, { identity, slots, running: place?.running ?? 0 });
+  let shown = 0;
+  const attend = () => {
+    shown = place?.running ?? 0;
+    return signIn(link, name, { identity, slots, running: shown });
+  };
+  const attendQuietly = () => void attend().catch((error) => onFailure('signing in', error));
   await attend();
   tell(`${name} offers ${plural(slots, 'slot')} to the fleet ${fleet.name}, paid by ${fitness.payer}.`);
   const timer = setInterval(() => {
-    attend().catch((error) => onFailure('signing in', error));
+    attendQuietly();
     place?.tidy().catch((error) => onFailure('tidying up', error));
   }, HEARTBEAT_MS);
   const letSleep = keepAwake(() => (place?.running ?? 0) > 0, HEARTBEAT_MS);

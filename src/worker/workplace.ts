@@ -10,6 +10,7 @@ import { findSeat, isAtWork, isOpen } from '../core/chart/tree.ts';
 import { about } from '../core/decide/action.ts';
 import { holdsSlot } from '../core/decide/capacity.ts';
 import type { OrgEvent } from '../core/events/events.ts';
+import { isRoutine } from '../core/events/events.ts';
 import { PERSON } from '../core/events/fields.ts';
 import { MINUTE, SECOND } from '../core/time.ts';
 import type { Link } from '../fleet/link.ts';
@@ -47,6 +48,8 @@ export interface Terms {
   link: Link;
   ask: Ask;
   wake: () => void;
+  /** Whenever the number of slots in use may have changed. */
+  onRunning: (running: number) => void;
   onFailure: (what: string, error: unknown) => void;
 }
 
@@ -180,6 +183,7 @@ export class RealWorkplace implements Workplace {
 
   #notice(event: OrgEvent): void {
     if (!this.#isCurrent()) return;
+    if (!isRoutine(event)) this.#terms.onRunning(this.running);
     if (event.type === 'supervisor.started') this.#commits.noteNewCoordinator();
     if (event.type === 'objective.resumed') {
       this.#machine.attempt({ type: 'account.resumed', account: this.#terms.fitness.account, by: PERSON });
