@@ -13,13 +13,15 @@ interface Index {
   byName: Map<string, Member>;
   /** Everyone who has had somebody below them. */
   managers: Set<string | null>;
+  /** By a member's `after`, which is replaced and never changed. */
+  prerequisites: Map<string[], Member[]>;
 }
 
 const indexes = new WeakMap<Member[], Index>();
 
-/** Members are only ever added, and a manager changes only when one is. A plan has up to a thousand. */
+/** Members are only ever added, and a manager or a successor changes only when one is. A plan has up to a thousand. */
 function indexOf({ members }: Objective): Index {
-  const index = indexes.get(members) ?? { size: 0, byName: new Map(), managers: new Set() };
+  const index = indexes.get(members) ?? { size: 0, byName: new Map(), managers: new Set(), prerequisites: new Map() };
   if (index.size === members.length) return index;
   for (const member of members.slice(index.size)) {
     index.byName.set(member.name, member);
@@ -27,6 +29,7 @@ function indexOf({ members }: Objective): Index {
     if (member.predecessor && index.managers.has(member.predecessor)) index.managers.add(member.name);
   }
   index.size = members.length;
+  index.prerequisites.clear();
   indexes.set(members, index);
   return index;
 }
@@ -109,8 +112,11 @@ export function isAbove(objective: Objective, actor: string, member: Member): bo
   return actor === PERSON || ancestorsOf(objective, member).some((ancestor) => ancestor.name === actor);
 }
 
-export function prerequisitesOf(objective: Objective, member: Member): Member[] {
-  return member.after.map((name) => holderOf(objective, name)).filter((other) => other !== undefined);
+export function prerequisitesOf(objective: Objective, { after }: Member): readonly Member[] {
+  const { prerequisites } = indexOf(objective);
+  const holders = prerequisites.get(after) ?? after.flatMap((name) => holderOf(objective, name) ?? []);
+  prerequisites.set(after, holders);
+  return holders;
 }
 
 export function roleOf(objective: Objective, member: Member): Role {

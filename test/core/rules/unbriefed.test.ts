@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Story } from '../support/story.ts';
+import { Story } from '../../support/story.ts';
 
 test.each([
   ['never heard of it', []],
