@@ -1,4 +1,5 @@
 // The flags that `org worker` and `org service install --worker` share.
+import { existsSync } from 'node:fs';
 import { UsageError } from '../../src/core/refusal.ts';
 import { oneLine } from '../../src/core/text.ts';
 import { findRepository } from '../../src/git/repository.ts';
@@ -20,6 +21,8 @@ export interface WorkerFlags {
 export async function workerTermsOf(flags: WorkerFlags) {
   const { defaultSlots, fleetOf, workerName } = await import('../../src/app/fleet.ts');
   const [name, slots] = [workerName(flags.name), flags.slots === undefined ? defaultSlots() : slotsOf(flags.slots)];
+  if (flags.clone && !existsSync(flags.clone))
+    throw new UsageError(`--clone: there is no folder ${oneLine(flags.clone, 200)}. Name a clone of the repository.`);
   const clone = await findRepository(flags.clone ?? process.cwd());
   return { clone, fleet: fleetOf(clone), name, slots };
 }

@@ -6,6 +6,7 @@ import { providerNamed } from '../agents/registry.ts';
 import { loadConfig } from '../config/load.ts';
 import { choicesIn, DEFAULT_GATE } from '../config/schema.ts';
 import { hasOutstanding } from '../core/chart/outstanding.ts';
+import type { Fleet } from '../core/events/policy.ts';
 import { messageOf, Refusal } from '../core/refusal.ts';
 import { plural, shortSha } from '../core/text.ts';
 import { gateFault } from '../gate/gate.ts';
@@ -16,6 +17,7 @@ import { orgHome } from '../install/places.ts';
 import { supervisorPid } from '../install/supervisor-lock.ts';
 import { openJournal } from '../journal/open.ts';
 import { detectSetup, detectStacks } from '../setup/stack.ts';
+import { describeFleet } from './fleet.ts';
 import { describeMissingPrograms } from './missing-programs.ts';
 import { checkCopies, providerTermsOf, requireGit, requireReviewer, resolveBase } from './preflight.ts';
 import { examineSandbox, sandboxIfItWorks } from './sandbox.ts';
@@ -67,6 +69,8 @@ export async function examine(cwd: string, how: Attendance): Promise<Finding[]> 
     await check('programs', () => examinePrograms(repository));
     await check('setup', () => examineSetup(repository, how));
     await check('gate', () => examineGate(repository));
+    const { fleet } = loadConfig(repository.checkout);
+    if (fleet) await check('fleet', () => examineFleet(repository, fleet));
   }
   how.signal?.throwIfAborted();
   await check('journal', () => examineJournal(repository));
@@ -115,6 +119,11 @@ async function examineConfig({ checkout }: Repository): Promise<Verdict> {
   const [warning] = await checkCopies(checkout, config.workspace);
   if (warning) return { warning };
   return existsSync(join(checkout, 'org.json')) ? 'valid' : 'none, so the defaults apply';
+}
+
+async function examineFleet({ root }: Repository, fleet: Fleet): Promise<Verdict> {
+  const warning = (await describeFleet(root, fleet)).join(' ');
+  return warning ? { warning } : `${fleet.name} at ${fleet.url}. To list its workers: org workers`;
 }
 
 function examinePrograms({ checkout }: Repository): Verdict {

@@ -1,7 +1,7 @@
 // How this machine logs in to NATS. None of it is written down, and no member is given any.
 import { readFileSync } from 'node:fs';
 import type { Fleet } from '../core/events/policy.ts';
-import { Refusal } from '../core/refusal.ts';
+import { messageOf, Refusal } from '../core/refusal.ts';
 
 export interface Credentials {
   user?: string;
@@ -17,7 +17,13 @@ export async function credentialsFor(
 ): Promise<Credentials> {
   const file = async (name: string) => {
     const path = await variable(name);
-    return path && readFileSync(path, 'utf8').trim();
+    try {
+      return path && readFileSync(path, 'utf8').trim();
+    } catch (cause) {
+      throw new Refusal('nats-file', `${name} names a file that cannot be read: ${messageOf(cause)}. Correct it.`, {
+        cause,
+      });
+    }
   };
   const credentials = {
     user: await variable('ORG_NATS_USER'),

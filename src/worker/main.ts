@@ -1,6 +1,7 @@
 // `org worker`. This is a bundle of its own, which the command loads from a pinned copy of the build.
 
 import { mkdirSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import type { WorkerOrder } from '../app/fleet.ts';
 import { loadConfig } from '../config/load.ts';
@@ -17,7 +18,6 @@ import { workerFolder, workerLock } from '../install/worker-places.ts';
 import { newId } from '../journal/journal.ts';
 import { steadyMs } from '../journal/lease-file.ts';
 import { keepAwake } from '../os/awake.ts';
-import { unlessAborted } from '../os/cancellation.ts';
 import { systemClock } from '../os/clock.ts';
 import { checkMachine, type Fitness } from './check.ts';
 import { Worker } from './loop.ts';
@@ -31,7 +31,11 @@ export async function runWorker(order: WorkerOrder): Promise<void> {
   try {
     const link = await join(order);
     try {
-      const fitness = await checkMachine(clone, loadConfig(clone.checkout), { signal, tell });
+      const fitness = await checkMachine(clone, loadConfig(clone.checkout), { signal, tell }).catch((error) => {
+        // Ctrl-C in a terminal also ends the program that a check is running.
+        signal.throwIfAborted();
+        throw error;
+      });
       for (const warning of fitness.warnings) tell(`Warning: ${warning}`);
       await work(order, link, fitness);
     } finally {
@@ -58,14 +62,16 @@ async function lockClone(clone: string): Promise<() => Promise<void>> {
   }
 }
 
-/** A wrong login is said at once. A server that is not there is waited for. */
+/** A wrong login is said at once. A server that is not there is waited for here, as the client's own wait cannot be ended. */
 async function join({ clone, fleet, name, signal, tell }: WorkerOrder): Promise<Link> {
-  try {
-    return await connectTo(clone.root, fleet, name);
-  } catch (error) {
-    if (!hasCode(error, UNREACHABLE)) throw error;
-    tell(`${messageOf(error)} Waiting for it.`);
-    return unlessAborted(signal, connectTo(clone.root, fleet, name, true));
+  for (let isFirst = true; ; isFirst = false) {
+    try {
+      return await connectTo(clone.root, fleet, name);
+    } catch (error) {
+      if (!hasCode(error, UNREACHABLE)) throw error;
+      if (isFirst) tell(`${messageOf(error)} Waiting for it.`);
+    }
+    await sleep(SECOND, undefined, { signal });
   }
 }
 

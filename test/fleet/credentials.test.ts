@@ -14,3 +14,9 @@ test.each(['nats://192.0.2.1:4222', 'tls://nats.example.com', 'nats://127.0.0.1.
     expect(await credentialsAt(url, { ORG_NATS_TOKEN: 'secret' })).toMatchObject({ token: 'secret' });
   },
 );
+
+test('a file that cannot be read is named by its variable', async () => {
+  await expect(credentialsAt('nats://localhost', { ORG_NATS_CA: '/no/such.pem' })).rejects.toThrow(
+    /^ORG_NATS_CA .*such\.pem/,
+  );
+});
