@@ -9,7 +9,7 @@ import { executiveOf, resultBranch } from '../core/chart/tree.ts';
 import { Refusal } from '../core/refusal.ts';
 import { mustHaveFinished } from '../core/rules/sync.ts';
 import { lastLines, lines, plural, quote, shortSha } from '../core/text.ts';
-import { git, isAncestor, resolveCommit, tryGit } from '../git/git.ts';
+import { git, isAncestor, resolveCommit, signsCommits, tryGit } from '../git/git.ts';
 import { commitsIn, messagesOf, replay, writeCommit } from '../git/replay.ts';
 import { checkoutOf } from '../git/worktree.ts';
 import { askCommitHook } from '../setup/commit-hook.ts';
@@ -101,17 +101,6 @@ async function requireUntouched(root: string, objective: Objective): Promise<voi
   throw new Refusal(
     'result-moved',
     `${branch} is at ${shortSha(actual)}, and it was ${shortSha(tip.commit)} that was proven, so nothing was merged. Prove it as it is with: org sync ${id}`,
-  );
-}
-
-/** `org`'s own calls of git turn signing off, in the scope `command`. */
-async function signsCommits(checkout: string): Promise<boolean> {
-  const { stdout } = await tryGit(checkout, ['config', '--type=bool', '--show-scope', '--get-all', 'commit.gpgSign']);
-  return (
-    stdout
-      .match(/^(?!command)\w+\t\w+$/gm)
-      ?.at(-1)
-      ?.endsWith('true') ?? false
   );
 }
 

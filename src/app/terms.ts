@@ -9,7 +9,7 @@ import { Refusal } from '../core/refusal.ts';
 import { present } from '../core/text.ts';
 import { type BaseCheck, checkBase } from '../gate/base.ts';
 import { type Attendance, inScratchCheckout } from '../gate/scratch.ts';
-import { hasIdentity, resolveCommit, tryGit } from '../git/git.ts';
+import { hasIdentity, resolveCommit, signsCommits } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
 import { orgHome } from '../install/places.ts';
 import { refuseSecretsIn } from '../journal/secrets.ts';
@@ -92,10 +92,8 @@ function policyOf(config: Config, order: Choices): Policy {
 }
 
 async function gitNotes(root: string): Promise<string[]> {
-  const signing = await tryGit(root, ['config', '--type=bool', '--show-scope', '--get-all', 'commit.gpgSign']);
   return present([
     !(await hasIdentity(root)) && 'git has no user.email here, so commits will be by org <org@localhost>.',
-    /^(?!command)\w+\ttrue$/m.test(signing.stdout) &&
-      'You sign commits. These will be unsigned, as nobody is there to unlock the key.',
+    (await signsCommits(root)) && 'You sign commits. These will be unsigned, as nobody is there to unlock the key.',
   ]);
 }

@@ -126,6 +126,17 @@ export async function hasIdentity(cwd: string): Promise<boolean> {
   return (await tryGit(cwd, ['var', 'GIT_COMMITTER_IDENT'], { config: OWN_IDENTITY })).code === 0;
 }
 
+/** By the person's settings, of which the last wins. `org`'s own calls turn signing off, in the scope `command`. */
+export async function signsCommits(cwd: string): Promise<boolean> {
+  const { stdout } = await tryGit(cwd, ['config', '--type=bool', '--show-scope', '--get-all', 'commit.gpgSign']);
+  return (
+    stdout
+      .match(/^(?!command)\w+\t\w+$/gm)
+      ?.at(-1)
+      ?.endsWith('true') ?? false
+  );
+}
+
 /** For a command that writes a commit, which must work where no `user.email` is set. */
 export async function identityArgs(cwd: string): Promise<string[]> {
   if (await hasIdentity(cwd)) return [];
