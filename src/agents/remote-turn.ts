@@ -7,8 +7,9 @@ import { hasCode, Refusal } from '../core/refusal.ts';
 import { newId } from '../journal/journal.ts';
 import { hasLease } from '../journal/lease-file.ts';
 import { outboxChannel, postedBy } from '../journal/outbox.ts';
-import { ask, holdsWithin } from '../journal/requests.ts';
+import { ask } from '../journal/requests.ts';
 import { lineWithoutSecrets } from '../journal/secrets.ts';
+import { holdsWithin } from '../os/steady.ts';
 import type { Turn } from './turn.ts';
 
 /** A hook waits twice at most, and one that outlasts its minute lets the request through. */
@@ -49,13 +50,13 @@ export function onWorker(turn: Turn): Turn {
       if (isLaunching) post({ type: 'turn.cut', reason: 'pause', ended: true, unbriefed });
       return startedSessionOf(seat.member)?.id === fact.session;
     }
-    // The cap is checked against this reading, which the copy of the journal does not have yet.
+    // The cap is checked against this reading before the copy of the journal has it. One that adds nothing is not sent.
     if (fact.type === 'spend.metered' && journal.assume(about(seat, fact))) return false;
     post(fact);
     return true;
   }
 
-  /** So the coordinator is never ignorant of more than the latest reply's cost and the next one's. */
+  /** Waits for the answers to what earlier hooks posted. So at most two replies' cost is unknown to the coordinator. */
   function isInTouch(): boolean {
     const isAnswered = () => earlier.length === 0 || !postedBy(root, seat).some((name) => earlier.includes(name));
     const isInTime = holdsWithin(PATIENCE_MS, () => isAnswered() || !hasLease(root)) && hasLease(root);

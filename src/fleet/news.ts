@@ -7,7 +7,7 @@ import type { Chart, Seat } from '../core/chart/chart.ts';
 import { findSeat } from '../core/chart/tree.ts';
 import { SECOND } from '../core/time.ts';
 import { memberFolder, orgHome } from '../install/places.ts';
-import { looksFolder } from '../install/sandbox-places.ts';
+import { newsFolder } from '../install/sandbox-places.ts';
 import { isWorkerRoot } from '../install/worker-places.ts';
 import { newId } from '../journal/journal.ts';
 import { ifUsable } from '../os/cache.ts';
@@ -22,7 +22,7 @@ const attendedFile = (folder: string) => `${folder}-attended`;
 /** With no answer in time, what was sent last has to do. */
 export async function askForNews(root: string, { objective, member }: Seat): Promise<void> {
   if (member.machine === null && !isWorkerRoot(root)) return;
-  const folder = looksFolder(root, objective.home);
+  const folder = newsFolder(root, objective.home);
   const attendedAt = statSync(attendedFile(folder), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (Date.now() - attendedAt > 2 * LOOK_EVERY_MS) return;
   const path = join(folder, [objective.id, member.name, newId()].join('@'));
@@ -30,21 +30,30 @@ export async function askForNews(root: string, { objective, member }: Seat): Pro
   await until(() => !existsSync(path), PATIENCE_MS, 20);
 }
 
-/** Serves until the returned function is called. `bring` must not throw. */
-export function serveNews(root: string, chartOf: () => Chart, bring: (seat: Seat) => Promise<void>): () => void {
-  const folder = looksFolder(root, orgHome());
+/** Serves until the returned function is called. Members can write the folder, so no fault in it may end the process. */
+export function serveNews(
+  root: string,
+  chartOf: () => Chart,
+  bring: (seat: Seat) => Promise<void>,
+  onFailure: (error: unknown) => void,
+): () => void {
+  const folder = newsFolder(root, orgHome());
+  /** One that cannot be removed stays here, and so is not tried again. */
   const taken = new Set<string>();
   async function take(name: string): Promise<void> {
     const [objective = '', member = ''] = name.split('@');
-    const seat = findSeat(chartOf(), objective, member);
     taken.add(name);
-    if (seat) await bring(seat);
-    rmSync(join(folder, name), { force: true, recursive: true });
-    taken.delete(name);
+    try {
+      const seat = findSeat(chartOf(), objective, member);
+      if (seat) await bring(seat);
+    } finally {
+      rmSync(join(folder, name), { force: true, recursive: true });
+      taken.delete(name);
+    }
   }
   function serve(): void {
-    const names = existsSync(folder) ? readdirSync(folder) : [];
-    for (const name of names) if (!taken.has(name)) void take(name);
+    const names = ifUsable(() => readdirSync(folder)) ?? [];
+    for (const name of names) if (!taken.has(name)) take(name).catch(onFailure);
   }
   function attend(): void {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -63,9 +72,5 @@ export function serveNews(root: string, chartOf: () => Chart, bring: (seat: Seat
 
 /** The journal names a log by its path on the coordinator. */
 export function gateLogHere(root: string, seat: Seat, log: string): string {
-  return isWorkerRoot(root) ? logNamed(root, seat, log) : log;
-}
-
-export function logNamed(root: string, seat: Seat, log: string): string {
-  return join(memberFolder(root, seat), /[\w-]+\.log$/.exec(log)?.[0] ?? 'gate.log');
+  return isWorkerRoot(root) ? join(memberFolder(root, seat), /[\w-]+\.log$/.exec(log)?.[0] ?? 'gate.log') : log;
 }

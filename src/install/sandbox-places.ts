@@ -18,6 +18,6 @@ export function requestFolder(root: string, { objective, member }: Seat): string
 }
 
 /** Where a command asks for news of a member on another machine. */
-export function looksFolder(root: string, home: string): string {
+export function newsFolder(root: string, home: string): string {
   return join(sandboxFolder(root, home), 'looks');
 }

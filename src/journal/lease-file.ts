@@ -2,14 +2,10 @@
 import { join } from 'node:path';
 import { LEASE_MS } from '../core/chart/leases.ts';
 import { orgFolder } from '../install/places.ts';
+import { steadyMs } from '../os/steady.ts';
 import { readIfPresent, writeWhole } from '../os/whole.ts';
 
 const pathOf = (root: string) => join(orgFolder(root), 'lease');
-
-/** It is the same in all of a machine's processes, and nobody can set it. */
-export function steadyMs(): number {
-  return Number(process.hrtime.bigint() / 1_000_000n);
-}
 
 /** `from` is in steady time, and `journalAt` is what the coordinator's clock showed about then. */
 export function writeLease(root: string, from: number, journalAt: number): void {

@@ -8,12 +8,12 @@ import { Refusal } from '../core/refusal.ts';
 import { judgeRequest } from '../core/rules/requests.ts';
 import { SECOND } from '../core/time.ts';
 import { parseLine } from '../os/lines.ts';
+import { holdsWithin } from '../os/steady.ts';
 import { newId } from './journal.ts';
 import type { OrgJournal } from './open.ts';
 import { lineWithoutSecrets } from './secrets.ts';
 
 const PATIENCE_MS = 30 * SECOND;
-const LOOK_EVERY_MS = 10;
 
 export interface Request {
   /** The author's own name for it. A second request with the same id has no effect. */
@@ -29,7 +29,10 @@ export interface Channel {
   withdraw: (id: string) => void;
 }
 
-/** The member's side. It returns once `journal` has read the event, and throws the refusal otherwise. */
+/**
+ * The member's side. It returns once `journal` has read the event, and throws the refusal otherwise. It blocks, because
+ * commands and hooks append synchronously, and do not know which way their event travels.
+ */
 export function ask(journal: OrgJournal, author: Seat, channel: Channel, draft: Draft, patienceMs = PATIENCE_MS): void {
   journal.requireWritable();
   const id = newId();
@@ -92,13 +95,4 @@ function eventIdOf({ objective, member }: Seat, id: string): string {
 
 function unreadable(): Refusal {
   return new Refusal('bad-request', 'The request was too long, or not an event. Shorten it, and send it with `org`.');
-}
-
-/** Commands and hooks append synchronously, and do not know which way their event travels. So this blocks. */
-export function holdsWithin(ms: number, holds: () => boolean): boolean {
-  for (let waitedMs = 0; !holds(); waitedMs += LOOK_EVERY_MS) {
-    if (waitedMs >= ms) return false;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOOK_EVERY_MS);
-  }
-  return true;
 }

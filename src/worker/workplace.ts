@@ -25,6 +25,7 @@ import { openMachineJournal } from '../journal/open.ts';
 import { outboxChannel, readPosted, removePosted } from '../journal/outbox.ts';
 import { mayAskFor, type Request } from '../journal/requests.ts';
 import { isAlive } from '../os/alive.ts';
+import { ifUsable } from '../os/cache.ts';
 import { cancellable } from '../os/cancellation.ts';
 import { effectsIn } from '../supervisor/real/effects.ts';
 import { serveRequests } from '../supervisor/requests.ts';
@@ -94,8 +95,11 @@ export class RealWorkplace implements Workplace {
         () => this.#seats(),
         (author, request) => relay(root, author, request),
       ),
-      serveNews(root, chartOf, (seat) =>
-        this.#quietly('bringing news', NEWS_TIME_MS, () => this.#commits.bringNews(seat)),
+      serveNews(
+        root,
+        chartOf,
+        (seat) => cancellable(AbortSignal.timeout(NEWS_TIME_MS), () => this.#commits.bringNews(seat)),
+        (error) => onFailure('bringing news', error),
       ),
     ];
   }
@@ -137,7 +141,8 @@ export class RealWorkplace implements Workplace {
   }
 
   async stopTurns(): Promise<void> {
-    endLease(this.#root);
+    // A full disk must not keep a turn running. The lease in the file then runs out by itself.
+    ifUsable(() => endLease(this.#root));
     const atWork = this.#seats().filter(({ member: { turn } }) => turn.busy || turn.backgroundTasks > 0);
     await Promise.all(
       atWork.map((seat) => this.#quietly(`stopping ${seat.member.name}`, MINUTE, () => this.#stop(seat))),
@@ -175,7 +180,7 @@ export class RealWorkplace implements Workplace {
     const body = JSON.stringify(about(seat, { type: 'turn.cut', reason: 'pause', ended: true }));
     const agent = this.#effects.agentOf(seat);
     // This comes before its session's own last words, which would otherwise count as a crash.
-    outboxChannel(this.#root, seat).send({ id: newId(), body });
+    ifUsable(() => outboxChannel(this.#root, seat).send({ id: newId(), body }));
     await agent.stop(this.#root, seat, 'turn');
     if (this.#terms.link.isUp())
       await this.#quietly('sending its files', NEWS_TIME_MS, () => this.#commits.share(seat));

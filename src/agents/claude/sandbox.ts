@@ -6,7 +6,7 @@ import type { Seat } from '../../core/chart/chart.ts';
 import type { Sandbox } from '../../core/events/policy.ts';
 import { placeReadable } from '../../git/placeholders.ts';
 import { gitDirOf, memberFolder, orgFolder, worktreeOf } from '../../install/places.ts';
-import { cacheFolder, looksFolder, requestFolder } from '../../install/sandbox-places.ts';
+import { cacheFolder, newsFolder, requestFolder } from '../../install/sandbox-places.ts';
 import { isWorkerRoot } from '../../install/worker-places.ts';
 import { writeWhole } from '../../os/whole.ts';
 import { cacheEnv } from '../../sandbox/caches.ts';
@@ -52,11 +52,11 @@ export async function sandboxSettings(root: string, seat: Seat, env: Record<stri
 
 async function rulesOf(root: string, seat: Seat, { domains, write }: Sandbox): Promise<object> {
   const { checkout, home, policy } = seat.objective;
-  const looks = policy.fleet ? [looksFolder(root, home)] : [];
-  for (const folder of looks) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const news = policy.fleet ? [newsFolder(root, home)] : [];
+  for (const folder of news) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const rules = mergeRules({ network: { allowLocalBinding: true } }, ownSandbox(checkout, worktreeOf(root, seat)), {
     filesystem: {
-      allowWrite: [requestFolder(root, seat), cacheFolder(root, home), ...looks, ...write],
+      allowWrite: [requestFolder(root, seat), cacheFolder(root, home), ...news, ...write],
       denyWrite: [
         orgFolder(root),
         ...(isWorkerRoot(root) ? [gitDirOf(root)] : []),

@@ -105,6 +105,7 @@ export class FleetHost {
       root,
       () => journal.read(),
       (seat) => this.#bring(seat),
+      (error) => logFailure('bringing news', error),
     );
     return { fleet, link, feed: new Feed(journal.path, this.#journalId(), link.stream), stopNews };
   }
