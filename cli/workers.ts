@@ -12,12 +12,12 @@ export const workers = defineCommand({
   options: {},
   async run() {
     const caller = await openCaller('none');
-    const roll = await (await import('../src/app/fleet.ts')).listWorkers(caller);
+    const list = await (await import('../src/app/fleet.ts')).listWorkers(caller);
     const membersOn = (name: string) =>
       seatsOn(caller.journal.state, name).flatMap(({ objective, member }) =>
         isOpen(member) ? `${objective.id}/${member.name}` : [],
       );
-    const json = { ...roll, workers: roll.workers.map((worker) => ({ ...worker, members: membersOn(worker.name) })) };
+    const json = { ...list, workers: list.workers.map((worker) => ({ ...worker, members: membersOn(worker.name) })) };
     return { text: workersScreen(json), json };
   },
 });

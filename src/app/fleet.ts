@@ -8,7 +8,7 @@ import type { Fleet } from '../core/events/policy.ts';
 import { nameFault } from '../core/names.ts';
 import { hasCode, messageOf, Refusal, UsageError } from '../core/refusal.ts';
 import { UNREACHABLE } from '../fleet/link.ts';
-import { COORDINATOR, type Roll, rollOf } from '../fleet/roster.ts';
+import { COORDINATOR, readRoster, type WorkerList } from '../fleet/roster.ts';
 import type { Repository } from '../git/repository.ts';
 import { orgHome } from '../install/places.ts';
 import { pinRuntime } from '../install/runtime.ts';
@@ -58,7 +58,7 @@ export async function lendMachine(order: WorkerOrder): Promise<void> {
 /** For `org start`. A wrong login is refused now, and a server that is down only leaves the work to this machine. */
 export async function describeFleet(root: string, fleet: Fleet): Promise<string[]> {
   try {
-    const { workers, refused } = await rollOf(root, fleet);
+    const { workers, refused } = await readRoster(root, fleet);
     const alone = `The fleet ${fleet.name} has no worker yet. To add one, run org worker in a clone on another machine.`;
     return [...(workers.length === 0 ? [alone] : []), ...refused.map(({ reason }) => reason)];
   } catch (error) {
@@ -67,8 +67,8 @@ export async function describeFleet(root: string, fleet: Fleet): Promise<string[
   }
 }
 
-export async function listWorkers(repository: Repository): Promise<Roll> {
-  return rollOf(repository.root, fleetOf(repository)).catch(asOwn);
+export async function listWorkers(repository: Repository): Promise<WorkerList> {
+  return readRoster(repository.root, fleetOf(repository)).catch(asOwn);
 }
 
 /** Another bundle has a class of its own for refusals. */

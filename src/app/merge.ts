@@ -10,6 +10,7 @@ import { Refusal } from '../core/refusal.ts';
 import { mustHaveFinished } from '../core/rules/sync.ts';
 import { lastLines, lines, plural, quote, shortSha } from '../core/text.ts';
 import { git, isAncestor, resolveCommit, signsCommits, tryGit } from '../git/git.ts';
+import { FAST_FORWARD } from '../git/merge.ts';
 import { commitsIn, messagesOf, replay, writeCommit } from '../git/replay.ts';
 import { checkoutOf } from '../git/worktree.ts';
 import { askCommitHook } from '../setup/commit-hook.ts';
@@ -136,12 +137,11 @@ async function squashMessage(cwd: string, objective: Objective, commits: string[
 
 /** Either way git only fast-forwards, and changes nothing if the branch has moved or a file is in the way. */
 async function advance(root: string, checkout: string | undefined, branch: string, commit: string, id: string) {
-  const merge = ['--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
   const fetch = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
   // `org`'s other calls of git leave the index as it is, and a stale one would pass for uncommitted changes.
   if (checkout) await tryGit(checkout, ['update-index', '-q', '--refresh']);
   const { code, stdout, stderr } = checkout
-    ? await tryGit(checkout, ['merge', ...merge, commit])
+    ? await tryGit(checkout, ['merge', ...FAST_FORWARD, commit])
     : await tryGit(root, ['fetch', ...fetch, '.', `${commit}:refs/heads/${branch}`]);
   if (code === 0) return;
   throw new Refusal(

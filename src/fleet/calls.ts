@@ -1,5 +1,6 @@
-// What the coordinator can have done on a worker. Each is an effect that a step would otherwise have at home.
+// What the coordinator can have done on a worker. Each is an effect that a step would otherwise have on the coordinator.
 import * as v from 'valibot';
+import type { Seat } from '../core/chart/chart.ts';
 import { SpendRow } from '../core/events/events.ts';
 import { optionalText, text, texts, usd } from '../core/events/fields.ts';
 
@@ -11,6 +12,10 @@ const call = <Input extends v.GenericSchema, Output extends v.GenericSchema>(inp
 
 export const SeatName = v.object({ objective: text, member: text });
 export type SeatName = v.InferOutput<typeof SeatName>;
+
+export function seatNameOf({ objective, member }: Seat): SeatName {
+  return { objective: objective.id, member: member.name };
+}
 
 const Work = v.object({
   commit: text,

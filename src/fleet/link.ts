@@ -1,4 +1,4 @@
-// All that `org` asks of NATS. nats.ts does it, and the simulation fakes it.
+// All that `org` asks of NATS. nats/link.ts does it, and the simulation fakes it.
 
 export interface Link {
   isUp: () => boolean;
@@ -32,8 +32,8 @@ export interface Stream {
   last: () => Promise<string | undefined>;
   append: (body: string) => Promise<void>;
   clear: () => Promise<void>;
-  /** In order, from a place in the stream, until the returned function is called. */
-  follow: (from: number, take: (body: string, place: number) => void) => Promise<() => void>;
+  /** In order, from a sequence number of the stream, until the returned function is called. */
+  follow: (from: number, take: (body: string, sequence: number) => void) => Promise<() => void>;
 }
 
 /** The code of every failure that may pass by itself: no connection, no answer, or a server that has lost its disk. */

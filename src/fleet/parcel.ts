@@ -10,7 +10,7 @@ import type { Link } from './link.ts';
 
 const folderOf = (root: string) => join(orgFolder(root), 'parcels');
 
-export async function withParcel<T>(root: string, use: (path: string) => Promise<T>): Promise<T> {
+async function withParcel<T>(root: string, use: (path: string) => Promise<T>): Promise<T> {
   const path = join(folderOf(root), newId());
   mkdirSync(folderOf(root), { recursive: true, mode: 0o700 });
   try {

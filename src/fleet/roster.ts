@@ -13,7 +13,7 @@ export const COORDINATOR = 'coordinator';
 const Entry = v.object({ identity: Identity, slots: v.number(), running: v.number() });
 type Entry = v.InferOutput<typeof Entry>;
 
-export interface Roll {
+export interface WorkerList {
   workers: { name: string; slots: number; running: number; seenAt: string }[];
   /** Those that this clone could not use. */
   refused: { name: string; reason: string }[];
@@ -33,17 +33,17 @@ export async function signIn({ roster }: Link, name: string, entry: Entry): Prom
   if (!(await roster.claim(keyOfWorker(name), JSON.stringify(entry), isOwn))) throw nameTaken(name);
 }
 
-export async function rollOf(root: string, fleet: Fleet): Promise<Roll> {
+export async function readRoster(root: string, fleet: Fleet): Promise<WorkerList> {
   const link = await connectTo(root, fleet, COORDINATOR);
-  const listed = await link.roster.list(keyOfWorker('*')).finally(link.close);
-  const roll: Roll = { workers: [], refused: [] };
-  for (const { key, value, at } of listed.sort((a, b) => a.key.localeCompare(b.key))) {
+  const entries = await link.roster.list(keyOfWorker('*')).finally(link.close);
+  const list: WorkerList = { workers: [], refused: [] };
+  for (const { key, value, at } of entries.sort((a, b) => a.key.localeCompare(b.key))) {
     const [name, entry] = [key.slice(keyOfWorker('').length), parseEntry(value)];
     const mismatch = entry && (await mismatchOf(root, name, entry.identity));
-    if (mismatch) roll.refused.push({ name, reason: mismatch.message });
-    else if (entry) roll.workers.push({ name, slots: entry.slots, running: entry.running, seenAt: iso(at) });
+    if (mismatch) list.refused.push({ name, reason: mismatch.message });
+    else if (entry) list.workers.push({ name, slots: entry.slots, running: entry.running, seenAt: iso(at) });
   }
-  return roll;
+  return list;
 }
 
 function parseEntry(value: string): Entry | undefined {

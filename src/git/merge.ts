@@ -5,6 +5,15 @@ import { makeRoomFor } from './placeholders.ts';
 import { withoutSetupEdits } from './setup-edits.ts';
 import { noteOurMerge, unmergedFiles } from './unfinished.ts';
 
+/** Flags for `git merge` that make it a plain fast-forward, whatever the person's settings say. */
+export const FAST_FORWARD = [
+  '--ff-only',
+  '--no-squash',
+  '--no-autostash',
+  '--no-overwrite-ignore',
+  '--no-verify-signatures',
+];
+
 /** Merges `branch` into a worktree whose work is saved. Returns the files that are left with conflict markers. */
 export async function mergeInto(worktree: string, branch: string): Promise<string[]> {
   const options = ['--ff', '--commit', '--no-squash', '--no-edit', '--no-verify-signatures', '--no-autostash'];

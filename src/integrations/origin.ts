@@ -14,7 +14,7 @@ export async function readOrigin(root: string): Promise<Origin | undefined> {
   throw new Refusal('no-remote', 'There is no remote named origin to push to. Add it: git remote add origin <address>');
 }
 
-export function parseOrigin(address: string): Origin | undefined {
+function parseOrigin(address: string): Origin | undefined {
   const spelledOut = address.replace(/^([^/:]{2,}):(?!\/\/)\/?/, 'ssh://$1/');
   const url = URL.canParse(spelledOut) ? new URL(spelledOut) : undefined;
   if (!url?.hostname) return undefined;

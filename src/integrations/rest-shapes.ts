@@ -8,7 +8,7 @@ import type { Issue, Tracker } from './tracker.ts';
 
 export const text = v.nullish(v.string(), '');
 /** A deleted account has no login. */
-export const Login = v.pipe(
+const Login = v.pipe(
   v.nullish(v.object({ login: v.string() }), { login: '' }),
   v.transform(({ login }) => login),
 );

@@ -2,7 +2,7 @@
 
 /** Folders are named by these fingerprints, so it never changes. */
 const PRIME = 0x9e3779b97f4a7c55n;
-export const FINGERPRINT_LENGTH = 13;
+const FINGERPRINT_LENGTH = 13;
 
 /** The bytes as one number, modulo the prime. The leading 1 makes leading zeros count. */
 export function fingerprint(content: string | Buffer): string {

@@ -1,7 +1,6 @@
 // What a machine must have before it offers its slots. Nobody is there later to be asked.
 
-import { claude } from '../agents/claude/provider.ts';
-import { accountId } from '../agents/claude/user.ts';
+import { providerNamed } from '../agents/registry.ts';
 import { describeMissingPrograms } from '../app/missing-programs.ts';
 import { checkCopies, requireGit, resolveBase } from '../app/preflight.ts';
 import { chooseSandbox } from '../app/sandbox.ts';
@@ -13,6 +12,9 @@ import { tryGit } from '../git/git.ts';
 import type { Repository } from '../git/repository.ts';
 import { openJournal } from '../journal/open.ts';
 import type { Surroundings } from './adapt.ts';
+
+/** The one agent program that a worker runs. */
+const PROVIDER = 'claude';
 
 export interface Fitness extends Pick<Surroundings, 'account' | 'sandbox'> {
   provider: string;
@@ -33,14 +35,16 @@ export async function checkMachine(clone: Repository, config: Config, how: Atten
   await refuseLargeFiles(checkout, commit);
   const [missing] = describeMissingPrograms(checkout, config);
   if (missing) throw new Refusal('no-program', missing);
-  const { payer, warnings } = await claude.check(root);
+  const agent = providerNamed(PROVIDER);
+  const { payer, warnings } = await agent.check(root);
   const { sandbox, notes } = await sandboxOn(clone, config);
   const copies = await checkCopies(checkout, config.workspace);
 
   const verify = { ...config.verify, timeoutMs: config.verify.timeout };
   const terms = { commit, workspace: config.workspace, verify, sandbox: config.sandbox ? sandbox : null };
   await inScratchCheckout(clone, { ...terms, ...how }, async () => {});
-  return { provider: 'claude', account: accountId(), sandbox, payer, warnings: [...warnings, ...notes, ...copies] };
+  const { account } = agent.terms({ name: PROVIDER });
+  return { provider: PROVIDER, account, sandbox, payer, warnings: [...warnings, ...notes, ...copies] };
 }
 
 /** Whether an objective wants one is known only later, so it is tried whatever org.json says. */

@@ -7,6 +7,7 @@ import type { Seat } from '../core/chart/chart.ts';
 import { isOpen, landingBranch, workBranch } from '../core/chart/tree.ts';
 import { hasCode, Refusal } from '../core/refusal.ts';
 import { SECOND } from '../core/time.ts';
+import { seatNameOf } from '../fleet/calls.ts';
 import { type Link, UNREACHABLE } from '../fleet/link.ts';
 import type { Ask } from '../fleet/messages.ts';
 import { gateLogHere } from '../fleet/news.ts';
@@ -25,8 +26,9 @@ export class Commits {
   readonly #link: Link;
   readonly #ask: Ask;
   /** By member: what the coordinator has of its work. */
-  readonly #sent = new Map<string, { tip: string; essence: string }>();
+  readonly #sent = new Map<string, { tip: string; contents: string }>();
   readonly #lanes = new Map<string, Promise<unknown>>();
+  /** Aborted when the coordinator is restarted. */
   #term = new AbortController();
 
   constructor(root: string, link: Link, ask: Ask) {
@@ -36,7 +38,7 @@ export class Commits {
       unlessAborted(currentSignal(), unlessAborted(this.#term.signal, ask(verb, question)));
   }
 
-  /** What was asked of the one before will get no answer. */
+  /** Questions to the former coordinator will get no answer, so they fail now and are asked again. */
   noteNewCoordinator(): void {
     this.#term.abort(new Refusal(UNREACHABLE, 'The coordinator was restarted.'));
     this.#term = new AbortController();
@@ -47,7 +49,7 @@ export class Commits {
     this.#inLane('fetch', async () => {
       const { objective, member } = seat;
       await claimBranches(this.#root, objective);
-      const { refs, own } = await this.#ask('refs', { ...nameOf(seat), commits });
+      const { refs, own } = await this.#ask('refs', { ...seatNameOf(seat), commits });
       const branch = `refs/heads/${workBranch(objective, member)}`;
       const isLost = own !== null && !isElsewhere(this.#root, member) && !(await resolveCommit(this.#root, branch));
       const all = { ...refs, ...(isLost && { [branch]: own }) };
@@ -56,19 +58,20 @@ export class Commits {
     });
 
   share = (seat: Seat): Promise<void> => {
-    const key = JSON.stringify(nameOf(seat));
+    const key = JSON.stringify(seatNameOf(seat));
     return this.#inLane(key, async () => {
       const [root, before] = [this.#root, this.#sent.get(key)];
       const tip = await snapshotOf(root, seat);
       const kept = (await resolveAll(root, handedInRefs(seat.objective, seat.member))).map((commit) => commit ?? null);
       // A snapshot is a new commit each time, even of the same files.
-      const essence = JSON.stringify([tip && (await resolveAll(root, [`${tip}^{tree}`, `${tip}^`])), kept]);
-      const isNew = tip !== undefined && (essence !== before?.essence || (tip !== before.tip && !isOpen(seat.member)));
+      const contents = JSON.stringify([tip && (await resolveAll(root, [`${tip}^{tree}`, `${tip}^`])), kept]);
+      const isNew =
+        tip !== undefined && (contents !== before?.contents || (tip !== before.tip && !isOpen(seat.member)));
       // If this fails, the next bundle counts on nothing that was sent before.
       if (isNew) this.#sent.delete(key);
       const work = isNew ? { tip, kept, bundle: await this.#bundle(seat, [tip, ...kept], before?.tip) } : null;
-      await this.#ask('share', { ...nameOf(seat), digest: digestOf(root, seat), work });
-      if (work) this.#sent.set(key, { tip: work.tip, essence });
+      await this.#ask('share', { ...seatNameOf(seat), digest: digestOf(root, seat), work });
+      if (work) this.#sent.set(key, { tip: work.tip, contents });
     });
   };
 
@@ -79,7 +82,7 @@ export class Commits {
     const { objective, member } = seat;
     const [root, log] = [this.#root, member.gate && gateLogHere(this.#root, seat, member.gate.log)];
     await this.fetch(seat, []);
-    const news = await this.#ask('news', { ...nameOf(seat), needsLog: log !== null && !existsSync(log) });
+    const news = await this.#ask('news', { ...seatNameOf(seat), needsLog: log !== null && !existsSync(log) });
     if (log && news.log) await takeLog(this.#link, news.log, log);
     if (!isElsewhere(root, member)) return;
     keepDigest(root, seat, news.digest);
@@ -114,11 +117,7 @@ export class Commits {
   }
 }
 
-function nameOf({ objective, member }: Seat) {
-  return { objective: objective.id, member: member.name };
-}
-
-/** For as long as the work is wanted. */
+/** Tries again after a failure that may pass, for as long as the work is wanted. */
 async function patiently<T>(work: () => Promise<T>): Promise<T> {
   for (const signal = currentSignal(); ; await sleep(SECOND, undefined, { signal })) {
     signal?.throwIfAborted();

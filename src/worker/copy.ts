@@ -15,7 +15,7 @@ import { readJsonIfValid, writeWhole } from '../os/whole.ts';
 const STALLED_MS = 2 * SECOND;
 
 /** How far it has come: in the coordinator's file, in its own, and in the stream. */
-const Position = v.object({ offset: v.number(), size: v.number(), place: v.number() });
+const Position = v.object({ offset: v.number(), size: v.number(), sequence: v.number() });
 
 interface Means {
   root: string;
@@ -43,12 +43,12 @@ export class Copy {
     this.#means = means;
     const saved = readJsonIfValid(this.#positionFile, Position);
     const isWhole = saved && saved.size <= statSync(journalPath(means.root)).size;
-    this.#position = isWhole ? saved : { offset: 0, size: 0, place: 0 };
+    this.#position = isWhole ? saved : { offset: 0, size: 0, sequence: 0 };
     // Lines after the saved position will come again.
     truncateSync(journalPath(means.root), this.#position.size);
     this.#assembler = new Assembler(this.#position.offset);
     this.#journal = openJournal(means.root, 'none');
-    this.#follow(this.#position.place + 1);
+    this.#follow(this.#position.sequence + 1);
   }
 
   get chart(): Chart {
@@ -86,31 +86,31 @@ export class Copy {
     return join(orgFolder(this.#means.root), 'position');
   }
 
-  /** A stream that has been made again has other places, so the second try is from its start. */
+  /** A stream that has been made again is numbered afresh, so the second try is from its start. */
   #restart(): void {
     this.close();
     this.#timer = undefined;
-    this.#follow(this.#restarts++ === 0 ? this.#position.place + 1 : 1);
+    this.#follow(this.#restarts++ === 0 ? this.#position.sequence + 1 : 1);
     this.expect(this.#wanted);
   }
 
   #follow(from: number): void {
     const following = this.#means.stream
-      .follow(from, (body, place) => this.#following === following && this.#takeOrRetry(body, place))
+      .follow(from, (body, sequence) => this.#following === following && this.#takeOrRetry(body, sequence))
       .catch(() => undefined);
     this.#following = following;
   }
 
-  #takeOrRetry(body: string, place: number): void {
+  #takeOrRetry(body: string, sequence: number): void {
     try {
-      this.#take(body, place);
+      this.#take(body, sequence);
     } catch (error) {
       this.#means.onFailure(error);
       this.#assembler = new Assembler(this.offset);
     }
   }
 
-  #take(body: string, place: number): void {
+  #take(body: string, sequence: number): void {
     const { root, journalId, adapt, onEvent } = this.#means;
     const chunk = parseChunk(body);
     const lines = chunk?.journal === journalId ? this.#assembler.take(chunk) : undefined;
@@ -119,7 +119,7 @@ export class Copy {
     if (lines.length === 0) return;
     const text = lines.map((line) => `\n${adapt(line)}\n`).join('');
     appendFileSync(journalPath(root), text);
-    this.#position = { offset: this.#assembler.offset, size: statSync(journalPath(root)).size, place };
+    this.#position = { offset: this.#assembler.offset, size: statSync(journalPath(root)).size, sequence };
     writeWhole(this.#positionFile, JSON.stringify(this.#position));
     this.#restarts = 0;
     for (const { event, refusal } of this.#journal.entries()) if (!refusal) onEvent(event);

@@ -50,7 +50,7 @@ export interface Means {
 export class Worker {
   readonly #means: Means;
   readonly #calls = new Map<string, { controller: AbortController; outcome: Outcome | null }>();
-  #place: Workplace | undefined;
+  #workplace: Workplace | undefined;
   #serial = 0;
   #isWoken = false;
   #resume = () => {};
@@ -82,44 +82,44 @@ export class Worker {
       this.#endLease();
       await this.#stopping;
     }
-    if (this.#place) await this.#exchange(true);
+    if (this.#workplace) await this.#exchange(true);
   }
 
   async #exchange(isLeaving: boolean): Promise<void> {
     const { ask, identity, life, steadyMs } = this.#means;
     // A session that it is still stopping must not be resumed.
     await this.#stopping;
-    const [place, from] = [this.#place, steadyMs()];
-    const requests = place?.posted() ?? [];
+    const [workplace, from] = [this.#workplace, steadyMs()];
+    const requests = workplace?.posted() ?? [];
     const reply = await ask('report', {
-      ...{ identity, life, serial: ++this.#serial, journal: place?.journal ?? null, isLeaving, requests },
-      offer: place?.offer() ?? { slots: 0, provider: '', hasSandbox: false, pause: null },
-      gone: place?.gone() ?? [],
+      ...{ identity, life, serial: ++this.#serial, journal: workplace?.journal ?? null, isLeaving, requests },
+      offer: workplace?.offer() ?? { slots: 0, provider: '', hasSandbox: false, pause: null },
+      gone: workplace?.gone() ?? [],
       calls: [...this.#calls].map(([id, { outcome }]) => ({ id, outcome })),
     }).catch((error: unknown) => {
       if (hasCode(error, ...FINAL)) throw error;
     });
     if (!reply || isLeaving) return;
-    if (reply.journal !== place?.journal) return this.#moveTo(reply.journal);
+    if (reply.journal !== workplace?.journal) return this.#moveTo(reply.journal);
 
-    this.#renewLease(place, from, reply);
+    this.#renewLease(workplace, from, reply);
     this.#want(reply.wanted);
-    for (const call of reply.calls) this.#take(place, call);
-    if (requests.length === 0 || !(await this.#reaches(place, reply.offset))) return;
-    // A hook takes a request that has gone for one whose ruling it can read.
-    place.forget(requests.map(({ id }) => id));
-    if (place.posted().length > 0) this.wake();
+    for (const call of reply.calls) this.#take(workplace, call);
+    if (requests.length === 0 || !(await this.#reaches(workplace, reply.offset))) return;
+    // Only now, because a hook that finds its request gone expects the ruling in the copy.
+    workplace.forget(requests.map(({ id }) => id));
+    if (workplace.posted().length > 0) this.wake();
   }
 
   async #moveTo(journal: string): Promise<void> {
     this.#want([]);
     this.#endLease();
     await this.#stopping;
-    this.#place = await this.#means.open(journal);
+    this.#workplace = await this.#means.open(journal);
     this.wake();
   }
 
-  #renewLease(place: Workplace, from: number, reply: Reply): void {
+  #renewLease(workplace: Workplace, from: number, reply: Reply): void {
     const { clock, steadyMs, tell } = this.#means;
     if (!this.#cancelLease) tell(true);
     this.#cancelLease?.();
@@ -127,18 +127,18 @@ export class Worker {
       tell(false);
       this.#endLease();
     });
-    place.renew(from, reply);
+    workplace.renew(from, reply);
   }
 
   #endLease(): void {
     if (!this.#cancelLease) return;
     this.#cancelLease();
     this.#cancelLease = undefined;
-    const place = this.#place;
-    this.#stopping = this.#stopping.then(() => place?.stopTurns());
+    const workplace = this.#workplace;
+    this.#stopping = this.#stopping.then(() => workplace?.stopTurns());
   }
 
-  #take(place: Workplace, call: Call): void {
+  #take(workplace: Workplace, call: Call): void {
     if (this.#calls.has(call.id)) return;
     const taken: { controller: AbortController; outcome: Outcome | null } = {
       controller: new AbortController(),
@@ -147,8 +147,8 @@ export class Worker {
     const { signal } = taken.controller;
     this.#calls.set(call.id, taken);
     void outcomeOf(async () => {
-      await Promise.all([place.reach(call.offset, signal), this.#stopping]);
-      return cancellable(signal, () => place.perform(call, signal));
+      await Promise.all([workplace.reach(call.offset, signal), this.#stopping]);
+      return cancellable(signal, () => workplace.perform(call, signal));
     }).then((outcome) => {
       taken.outcome = outcome;
       this.wake();
@@ -161,10 +161,10 @@ export class Worker {
     }
   }
 
-  async #reaches(place: Workplace, offset: number): Promise<boolean> {
+  async #reaches(workplace: Workplace, offset: number): Promise<boolean> {
     const controller = new AbortController();
     const cancel = this.#means.clock.after(HEARTBEAT_MS, () => controller.abort());
-    const [{ status }] = await Promise.allSettled([place.reach(offset, controller.signal)]);
+    const [{ status }] = await Promise.allSettled([workplace.reach(offset, controller.signal)]);
     cancel();
     if (status === 'rejected') this.wake();
     return status === 'fulfilled';

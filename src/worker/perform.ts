@@ -1,4 +1,4 @@
-// A call, done with the very effects that the coordinator uses at home. Commits come before it, and go back after it.
+// A call, done with the very effects that the coordinator uses itself. Commits come before it, and go back after it.
 
 import * as v from 'valibot';
 import { workOf } from '../core/chart/attempt.ts';
@@ -20,7 +20,7 @@ export interface Means extends Pick<Effects, 'worktrees' | 'result' | 'gate' | '
   /** Returns the name to take it by. */
   sendLog: (log: string) => Promise<string>;
   /** For the worktree of a member that has ended, as nobody runs `org clean` here. */
-  tidy: (seat: Seat) => Promise<void>;
+  removeWorktree: (seat: Seat) => Promise<void>;
   /** How far the coordinator's clock is ahead. */
   skewMs: () => number;
 }
@@ -53,7 +53,7 @@ function performersFor(means: Means): Performers {
     catchUp: (seat, commit) => done(withGit(seat, () => result.catchUp(seat, commit), [commit])),
     async putAway(seat) {
       const commit = await withGit(seat, () => worktrees.putAway(seat), []);
-      await means.tidy(seat);
+      await means.removeWorktree(seat);
       return commit;
     },
     fingerprint: (seat) => worktrees.fingerprint(seat),

@@ -33,10 +33,10 @@ import { adapted } from './adapt.ts';
 import type { Fitness } from './check.ts';
 import { Commits } from './commits.ts';
 import { Copy } from './copy.ts';
+import { removeEndedWorktree } from './ended-worktree.ts';
 import type { Workplace } from './loop.ts';
 import { perform } from './perform.ts';
 import { Sharing } from './sharing.ts';
-import { removeEndedWorktree } from './tidy.ts';
 
 const MOST_IN_A_REPORT = 200;
 const NEWS_TIME_MS = 9 * SECOND;
@@ -152,8 +152,8 @@ export class RealWorkplace implements Workplace {
   async perform(call: Call): Promise<unknown> {
     const { fetch, share, sendLog } = this.#commits;
     const [root, gates] = [this.#root, Number(call.name === 'gate')];
-    const tidy = (seat: Seat) => removeEndedWorktree(root, seat);
-    const means = { ...this.#effects, root, chart: this.#copy.chart, fetch, share, sendLog, tidy };
+    const removeWorktree = (seat: Seat) => removeEndedWorktree(root, seat);
+    const means = { ...this.#effects, root, chart: this.#copy.chart, fetch, share, sendLog, removeWorktree };
     this.#gates += gates;
     try {
       return await perform({ ...means, skewMs: () => journalNow(root) - Date.now() }, call);
@@ -162,7 +162,7 @@ export class RealWorkplace implements Workplace {
     }
   }
 
-  /** Call it now and then. */
+  /** Keeps its build pinned, and removes the gate's checkouts of objectives that have ended. Call it now and then. */
   async tidy(): Promise<void> {
     pinRuntime(orgHome(), { kind: 'run', path: this.#root });
     for (const objective of this.#copy.chart.objectives.filter((one) => !isAtWork(one) && this.#gates === 0)) {

@@ -99,7 +99,7 @@ export class Machine {
       ...fakeEffects(night, timers),
       ...{ root: '/clone', chart: night.chart, fetch: whenConnected, sendLog: async () => '', skewMs: () => 0 },
       share: (seat) => whenConnected().then(() => night.git.send(seat)),
-      tidy: async () => {},
+      removeWorktree: async () => {},
     };
     const isGone = ({ member }) => !night.sessions.get(member.name)?.isAlive;
     return {

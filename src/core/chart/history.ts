@@ -1,6 +1,6 @@
 // How the result stands to its base branch, and whose work each of its commits is.
 import type { Member, Objective, Seat } from './chart.ts';
-import { descendantsOf, isLive } from './tree.ts';
+import { descendantsOf, findMember, isLive } from './tree.ts';
 
 /** `org sync` has reopened the objective. It stays after a sync that failed, so that another may follow. */
 export interface Sync {
@@ -36,6 +36,12 @@ export function incomingOf(objective: Objective): string[] {
 
 export function isMerged({ merged, tip }: Objective): boolean {
   return merged?.tip === tip.commit;
+}
+
+/** Those whom it has replaced, the latest first. */
+export function predecessorsOf(objective: Objective, member: Member): Member[] {
+  const predecessor = findMember(objective, member.predecessor);
+  return predecessor ? [predecessor, ...predecessorsOf(objective, predecessor)] : [];
 }
 
 /** Its own, its predecessors' and its team's, oldest first. */

@@ -7,8 +7,7 @@ import { awaitingPlace, culpritIn, isHeldUp, landsSingly, lastToLand, type Place
 import { findMember } from '../chart/tree.ts';
 import { OUTCOMES_KEPT } from '../rules/queue.ts';
 import { type Action, keyOf, type Observations, record, step } from './action.ts';
-import type { Capacity } from './capacity.ts';
-import { freeGates, takeGate } from './capacity.ts';
+import { type Capacity, freeGates, takeGate } from './capacity.ts';
 
 /** By member. */
 export type QueueActions = Map<string, Action>;

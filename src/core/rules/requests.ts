@@ -1,7 +1,7 @@
 // What a member may ask of whoever holds the journal. The fold then judges it like any other event.
 
 import { REVIEW_SHARE } from '../chart/budget.ts';
-import type { Seat } from '../chart/chart.ts';
+import type { Member, Seat } from '../chart/chart.ts';
 import { findMember, holderOf, successorName } from '../chart/tree.ts';
 import type { EventOf, OrgEvent } from '../events/events.ts';
 import { MODEL_NAME } from '../names.ts';
@@ -57,9 +57,8 @@ const OBSERVED = new Set<OrgEvent['type']>([
 /** The same for what comes from a worker, which speaks for its own members and for nobody else. */
 export function judgeFromWorker(machine: string, author: Seat, event: OrgEvent): Refusal | undefined {
   const { member } = author;
-  if (member.machine !== machine) {
-    return new Refusal('not-yourself', `${member.name} does not run on ${machine}, which may not speak for it.`);
-  }
+  const misplaced = mustRunOn(machine, member);
+  if (misplaced) return misplaced;
   const isObserved = OBSERVED.has(event.type) && 'member' in event && aboutItself(event, author);
   const refusal = isObserved && isWithinObjective(author, event) ? undefined : judgeRequest(author, event);
   const hasMoved = (holderOf(author.objective, member.name)?.moves ?? 0) > member.moves;
@@ -68,6 +67,11 @@ export function judgeFromWorker(machine: string, author: Seat, event: OrgEvent):
     'too-late',
     `${machine} was cut off, and the task of ${member.name} is now ${member.successor}'s.`,
   );
+}
+
+export function mustRunOn(machine: string, member: Member): Refusal | undefined {
+  if (member.machine === machine) return undefined;
+  return new Refusal('not-yourself', `${member.name} does not run on ${machine}, which may not speak for it.`);
 }
 
 function isWithinObjective({ objective }: Seat, event: OrgEvent): boolean {

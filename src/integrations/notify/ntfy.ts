@@ -26,7 +26,7 @@ export function hashOf(secret: string): string {
 }
 
 /** Its name comes from the first topic's by a hash, so that knowing it does not lead to the buttons. */
-export function replyTopicOf(topic: string): URL {
+function replyTopicOf(topic: string): URL {
   const url = new URL(topic);
   const [, folder = '/', name = ''] = /^(.*\/)([^/]+)\/*$/.exec(url.pathname) ?? [];
   url.pathname = `${folder}org-replies-${hashOf(name).slice(0, 32)}`;

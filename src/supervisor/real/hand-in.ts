@@ -1,5 +1,6 @@
 // Fixes the commit that is to be judged, and objects to one that could never land.
 
+import { landedTip } from '../../app/landed.ts';
 import type { Work } from '../../core/chart/attempt.ts';
 import type { Seat } from '../../core/chart/chart.ts';
 import { incomingOf, syncUnderWay } from '../../core/chart/history.ts';
@@ -18,7 +19,7 @@ import { forkOf } from '../../git/twins.ts';
 import { savedMessage } from '../../views/commit-message.ts';
 import type { Objection, Query } from '../effects.ts';
 import { askAbout, objectionToCommit, objectionToStrays, objectionToWorktree, type Subject } from './objections.ts';
-import { resultTip, resultTwin } from './result.ts';
+import { resultTwin } from './result.ts';
 import { mergeIn, openWorktree, saveWorktree } from './worktrees.ts';
 
 export async function handIn(root: string, seat: Seat): Promise<Work | Objection | Query> {
@@ -50,7 +51,7 @@ export async function handIn(root: string, seat: Seat): Promise<Work | Objection
 
 /** What a sync brings in is other people's, and is not for the Executive to answer for. */
 async function startOfWork(root: string, { objective, member }: Seat, commit: string): Promise<string> {
-  const fork = await forkOf(root, objective, await resultTip(root, objective), commit);
+  const fork = await forkOf(root, objective, await landedTip(root, objective), commit);
   const sync = member.manager === null && syncUnderWay(objective);
   if (!sync || !(await isAncestor(root, sync.ref, commit)) || (await isAncestor(root, sync.ref, fork))) return fork;
   const both = await settle(root, await mergeTrees(root, fork, sync.ref), fork);

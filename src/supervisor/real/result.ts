@@ -12,6 +12,7 @@ import { Refusal } from '../../core/refusal.ts';
 import { listSome } from '../../core/text.ts';
 import { git, isAncestor, treeOf, tryGit } from '../../git/git.ts';
 import { keep, keptRef, landedRef } from '../../git/kept.ts';
+import { FAST_FORWARD } from '../../git/merge.ts';
 import { readable } from '../../git/names.ts';
 import { linkCommit, mergeTrees, writeCommit } from '../../git/replay.ts';
 import { twinOf, writeTwin } from '../../git/twins.ts';
@@ -23,28 +24,23 @@ import { isJust, landingCommit } from './landing-commit.ts';
 
 export function resultBranchIn(root: string): ResultBranch {
   return {
-    tip: (objective) => resultTip(root, objective),
+    tip: (objective) => landedTip(root, objective),
     describe: (seat, work) => describe(root, seat, work),
     withBase: (seat, sync) => withBase(root, seat, sync),
-    merge: async (seat, work, onto) => merge(root, seat, work, onto ?? (await resultTip(root, seat.objective))),
+    merge: async (seat, work, onto) => merge(root, seat, work, onto ?? (await landedTip(root, seat.objective))),
     move: (objective, landing) => move(root, objective, landing),
     async catchUp(seat, commit) {
       const [worktree, twin] = [worktreeOf(root, seat), await twinOf(root, seat.objective, commit)];
-      const flags = ['--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
       if (!isWorktree(worktree)) return;
-      await tryGit(worktree, ['merge', ...flags, twin]);
+      await tryGit(worktree, ['merge', ...FAST_FORWARD, twin]);
       await updateSubmodules(worktree, personsCheckout(root, seat.objective));
     },
   };
 }
 
-export function resultTip(root: string, objective: Objective): Promise<string> {
-  return landedTip(root, objective);
-}
-
 /** What to merge, to take in all that has landed. */
 export async function resultTwin(root: string, objective: Objective): Promise<string> {
-  const tip = await resultTip(root, objective);
+  const tip = await landedTip(root, objective);
   const twin = await twinOf(root, objective, tip);
   return twin === tip ? landingBranch(objective) : twin;
 }
@@ -56,7 +52,7 @@ async function describe(root: string, seat: Seat, work: Work): Promise<Work | Ob
   if (since) await keep(root, keptRef(objective, `since/${member.name}`), since);
   if (work.changedFiles === 0) {
     // The journal takes the Executive's base for the result's tip, so it must be no twin.
-    const base = await git(root, ['merge-base', work.commit, await resultTip(root, objective)]);
+    const base = await git(root, ['merge-base', work.commit, await landedTip(root, objective)]);
     return { ...work, since, base: member.manager === null ? base : work.base };
   }
   const answer = await settleMessage(root, seat, work.commit, member.attempt?.report ?? member.task);
@@ -66,7 +62,7 @@ async function describe(root: string, seat: Seat, work: Work): Promise<Work | Ob
 
 /** So that the gate and the reviewer see the very commit that lands, unless other work lands first. */
 async function asOneCommit(root: string, { objective, member }: Seat, work: Work, message: string): Promise<Work> {
-  const base = await git(root, ['merge-base', work.commit, await resultTip(root, objective)]);
+  const base = await git(root, ['merge-base', work.commit, await landedTip(root, objective)]);
   const isApart = base !== work.base && (await treeOf(root, base)) !== (await treeOf(root, work.base));
   if (isApart || (await isJust(root, work, base, message))) return { ...work, message };
   // Work that comes back unchanged must be the same commit, for its verdict to stand.
@@ -106,7 +102,7 @@ async function move(root: string, objective: Objective, landing: Landing): Promi
   const { commit } = landing;
   const { onto } = landing.ahead[0] ?? landing;
   const branch = landingBranch(objective);
-  const tip = await resultTip(root, objective);
+  const tip = await landedTip(root, objective);
   if (tip === commit || (tip !== onto && (await isAncestor(root, commit, tip)))) return true;
   if (tip !== onto) return false;
   const checkout = await checkoutOf(root, branch);

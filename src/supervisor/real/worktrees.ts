@@ -2,6 +2,7 @@
 
 import { existsSync, mkdirSync } from 'node:fs';
 import { countedPatchOf, sizeOf } from '../../app/changes.ts';
+import { landedTip } from '../../app/landed.ts';
 import { workOf } from '../../core/chart/attempt.ts';
 import type { Member, Objective, Seat } from '../../core/chart/chart.ts';
 import { reviewBaseOf } from '../../core/chart/proof.ts';
@@ -26,7 +27,7 @@ import { updateSubmodules } from '../../setup/submodules.ts';
 import { savedMessage } from '../../views/commit-message.ts';
 import type { Worktrees } from '../effects.ts';
 import { objectionToWorktree } from './objections.ts';
-import { resultTip, resultTwin } from './result.ts';
+import { resultTwin } from './result.ts';
 import { setupOf } from './setup.ts';
 
 const MAX_DIFF_IN_BRIEF = 12_000;
@@ -87,7 +88,7 @@ export async function openWorktree(root: string, seat: Seat): Promise<string> {
   await ensureWorktree(
     root,
     worktree,
-    (await savedWorkOf(root, objective, member)) ?? (await resultTip(root, objective)),
+    (await savedWorkOf(root, objective, member)) ?? (await landedTip(root, objective)),
   );
   await attachBranch(worktree, workBranch(objective, member));
   return worktree;

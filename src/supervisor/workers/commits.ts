@@ -1,9 +1,12 @@
 // The coordinator's end of git: it hands out the result, and keeps a copy of each remote member's branch.
 
 import { digestOf, keepDigest } from '../../agents/digest.ts';
+import { landedTip } from '../../app/landed.ts';
 import type { Chart, Member, Objective, Seat } from '../../core/chart/chart.ts';
-import { findMember, findSeat, landingBranch, workBranch } from '../../core/chart/tree.ts';
+import { predecessorsOf } from '../../core/chart/history.ts';
+import { findSeat, landingBranch, workBranch } from '../../core/chart/tree.ts';
 import { Refusal } from '../../core/refusal.ts';
+import { mustRunOn } from '../../core/rules/requests.ts';
 import type { SeatName } from '../../fleet/calls.ts';
 import type { Link } from '../../fleet/link.ts';
 import type { Answerers } from '../../fleet/messages.ts';
@@ -12,7 +15,6 @@ import { setRefs } from '../../git/bundle.ts';
 import { resolveAll, resolveCommit } from '../../git/git.ts';
 import { handedInRefs } from '../../git/kept.ts';
 import { twinOf, twinRefsOf } from '../../git/twins.ts';
-import { resultTip } from '../real/result.ts';
 import { snapshotOf } from '../real/worktrees.ts';
 
 interface Means {
@@ -34,7 +36,7 @@ export function commitAnswerers({ root, chartOf, link, bring }: Means): Omit<Ans
   return {
     async refs(worker, { commits, ...name }) {
       const { objective, member } = seatOf(name);
-      const tip = await resultTip(root, objective);
+      const tip = await landedTip(root, objective);
       await twinOf(root, objective, tip);
       const theirs = predecessorsOf(objective, member).filter(({ machine }) => machine !== worker);
       const names = theirs.map((one) => refOf(objective, one));
@@ -52,9 +54,8 @@ export function commitAnswerers({ root, chartOf, link, bring }: Means): Omit<Ans
     async share(worker, { digest, work, ...name }) {
       const seat = seatOf(name);
       const { objective, member } = seat;
-      if (member.machine !== worker) {
-        throw new Refusal('not-yourself', `${member.name} does not run on ${worker}, which may not speak for it.`);
-      }
+      const misplaced = mustRunOn(worker, member);
+      if (misplaced) throw misplaced;
       keepDigest(root, seat, digest);
       if (!work) return null;
       await takeCommits(root, link, work.bundle, [work.tip, ...work.kept.filter((commit) => commit !== null)]);
@@ -75,9 +76,4 @@ export function commitAnswerers({ root, chartOf, link, bring }: Means): Omit<Ans
       };
     },
   };
-}
-
-function predecessorsOf(objective: Objective, member: Member): Member[] {
-  const predecessor = findMember(objective, member.predecessor);
-  return predecessor ? [predecessor, ...predecessorsOf(objective, predecessor)] : [];
 }

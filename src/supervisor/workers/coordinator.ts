@@ -8,7 +8,7 @@ import { iso } from '../../core/events/fields.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { judgeFromWorker } from '../../core/rules/requests.ts';
 import { MINUTE } from '../../core/time.ts';
-import { CALLS, type CallName, type InputOf, type OutputOf } from '../../fleet/calls.ts';
+import { CALLS, type CallName, type InputOf, type OutputOf, seatNameOf } from '../../fleet/calls.ts';
 import { type Offer, type Reply, type Report, valueIn } from '../../fleet/messages.ts';
 import { nameTaken } from '../../fleet/roster.ts';
 import { answer, type Holder } from '../../journal/requests.ts';
@@ -66,11 +66,11 @@ export class Coordinator {
   /** Call it at least once a second. */
   tick(isConnected: boolean): void {
     const { journal, append } = this.#means;
-    const isFair = this.#noteConnection(isConnected);
+    const doesSilenceCount = this.#noteConnection(isConnected);
     for (const lease of journal.state.leases.filter(({ endedAt }) => endedAt === null)) {
       const { machine, slots, pause } = lease;
       const peer = this.#peerOf(machine);
-      if (peer.standing === 'gone' && isFair) {
+      if (peer.standing === 'gone' && doesSilenceCount) {
         if (!append({ type: 'lease.ended', machine }).refusal) peer.giveUp(leaseEnded(machine));
       } else if (peer.standing !== 'heard' && slots > 0) {
         append({ ...lease, type: 'lease.granted', slots: 0, pause: pause && { ...pause, until: iso(pause.until) } });
@@ -86,8 +86,7 @@ export class Coordinator {
   ): Promise<OutputOf<Name>> {
     const { journal, term, poke } = this.#means;
     if (!isWithinReach(journal.state, machine)) throw leaseEnded(machine);
-    const about = { objective: seat.objective.id, member: seat.member.name };
-    const call = { id: `${term}.${++this.#calls}`, name, ...about, input, offset: journal.offset };
+    const call = { id: `${term}.${++this.#calls}`, name, ...seatNameOf(seat), input, offset: journal.offset };
     const outcome = await this.#peerOf(machine).call(call, currentSignal(), () => poke(machine));
     const failure = 'failure' in outcome && {
       ...outcome.failure,

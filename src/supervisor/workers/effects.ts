@@ -2,7 +2,7 @@
 
 import type { Provider } from '../../agents/provider.ts';
 import type { Seat } from '../../core/chart/chart.ts';
-import type { CallName, InputOf, OutputOf } from '../../fleet/calls.ts';
+import { type CallName, type InputOf, type OutputOf, seatNameOf } from '../../fleet/calls.ts';
 import type { Effects } from '../effects.ts';
 import type { Coordinator } from './coordinator.ts';
 
@@ -78,8 +78,7 @@ function agentOn(machine: string, local: Provider, workers: Workers): Provider {
     ringAgain: async (_, seat) => void (await workers.call(machine, seat, 'ringAgain', null)),
     stop: async (_, seat, what) => void (await workers.call(machine, seat, 'stop', what)),
     async observe(_, seats) {
-      const names = seats.map(({ objective, member }) => ({ objective: objective.id, member: member.name }));
-      return seats[0] ? workers.call(machine, seats[0], 'observe', names) : [];
+      return seats[0] ? workers.call(machine, seats[0], 'observe', seats.map(seatNameOf)) : [];
     },
     meter: (_, seat) => workers.call(machine, seat, 'meter', null),
     digest: workers.digestOf,

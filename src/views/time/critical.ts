@@ -3,6 +3,7 @@
 
 import type { Member, Objective, Seat } from '../../core/chart/chart.ts';
 import { globsOverlap } from '../../core/chart/globs.ts';
+import { predecessorsOf } from '../../core/chart/history.ts';
 import { findMember, isOpen } from '../../core/chart/tree.ts';
 import type { EventOf, OrgEvent } from '../../core/events/events.ts';
 import { PERSON } from '../../core/events/fields.ts';
@@ -109,7 +110,8 @@ function actorOf(event: OrgEvent): string | undefined {
 function freedBy(objective: Objective, subject: Member, own: Track, event: OrgEvent): (member: Member) => boolean {
   const hasEnded = own.activity !== null && !isOpen(subject);
   const hasLanded = own.seen.attempt !== null && !subject.attempt;
-  const names = hasEnded ? namesOf(objective, subject) : [];
+  // Others wait for it by its own name, or by that of someone whom it has replaced.
+  const names = hasEnded ? [subject, ...predecessorsOf(objective, subject)].map(({ name }) => name) : [];
   const claims = event.type === 'paths.released' ? event.paths : hasEnded ? subject.claims : [];
   const isAwaited = (name: string) => names.includes(name);
   // Only a plan's tasks wait for their paths.
@@ -120,11 +122,6 @@ function freedBy(objective: Objective, subject: Member, own: Track, event: OrgEv
     if (member.phase !== 'queued') return false;
     return member.after.some(isAwaited) || (hasLanded && member.manager === subject.name) || isRival(member);
   };
-}
-
-/** Others wait for it by its own name, or by that of someone whom it has replaced. */
-function namesOf(objective: Objective, member: Member | undefined): string[] {
-  return member ? [member.name, ...namesOf(objective, findMember(objective, member.predecessor))] : [];
 }
 
 /** Whatever it had counted while it waited is dropped: that time was the other's. */
