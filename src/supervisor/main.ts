@@ -92,7 +92,8 @@ async function serve(): Promise<void> {
   );
   const context = openContext(() => follower.wake());
   await settleIfMoved(context);
-  await supervise(context, follower, () => journal.state.term === term && !journal.hasNewerLines);
+  const isInCharge = () => journal.state.term === term && !journal.hasNewerLines && !context.fleet.isOutdated;
+  await supervise(context, follower, isInCharge);
   await context.fleet.leave();
   stopServing();
   letSleep();

@@ -18,6 +18,7 @@ import { handedInRefs } from '../git/kept.ts';
 import { landedIn } from '../git/twins.ts';
 import { isElsewhere } from '../install/worker-places.ts';
 import { currentSignal, unlessAborted } from '../os/cancellation.ts';
+import { createLanes } from '../os/lanes.ts';
 import { snapshotOf } from '../supervisor/real/worktrees.ts';
 import { claimBranches } from './branches.ts';
 
@@ -27,7 +28,7 @@ export class Commits {
   readonly #ask: Ask;
   /** By member: what the coordinator has of its work. */
   readonly #sent = new Map<string, { tip: string; contents: string }>();
-  readonly #lanes = new Map<string, Promise<unknown>>();
+  readonly #lanes = createLanes();
   /** Aborted when the coordinator is restarted. */
   #term = new AbortController();
 
@@ -111,9 +112,10 @@ export class Commits {
   }
 
   #inLane(lane: string, work: () => Promise<void>): Promise<void> {
-    const result = (this.#lanes.get(lane) ?? Promise.resolve()).then(() => patiently(work));
-    this.#lanes.set(lane, Promise.allSettled([result]));
-    return unlessAborted(currentSignal(), result);
+    return unlessAborted(
+      currentSignal(),
+      this.#lanes(lane, () => patiently(work)),
+    );
   }
 }
 

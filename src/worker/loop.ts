@@ -45,6 +45,8 @@ export interface Means {
   open: (journal: string) => Promise<Workplace>;
   /** Whether the coordinator is in touch, whenever that changes. */
   tell: (isInTouch: boolean) => void;
+  /** For a report that got no answer, or a refusal that may pass. */
+  onFailure: (error: unknown) => void;
 }
 
 export class Worker {
@@ -98,6 +100,7 @@ export class Worker {
       calls: [...this.#calls].map(([id, { outcome }]) => ({ id, outcome })),
     }).catch((error: unknown) => {
       if (hasCode(error, ...FINAL)) throw error;
+      this.#means.onFailure(error);
     });
     if (!reply || isLeaving) return;
     if (reply.journal !== workplace?.journal) return this.#moveTo(reply.journal);

@@ -78,15 +78,18 @@ async function join({ clone, fleet, name, signal, tell }: WorkerOrder): Promise<
 async function work(order: WorkerOrder, link: Link, fitness: Fitness): Promise<void> {
   const { clone, fleet, name, slots, signal, tell } = order;
   const [ask, identity, clock] = [askerOn(link, fleet.name, name), await identityOf(clone.root), systemClock()];
+  let lastWarning = '';
   const onFailure = (what: string, error: unknown) => {
-    const isPassing = hasCode(error, UNREACHABLE, 'ABORT_ERR') || error instanceof DOMException;
-    if (!isPassing) tell(`Warning: ${what} failed: ${messageOf(error)}`);
+    const warning = `Warning: ${what} failed: ${messageOf(error)}`;
+    if (!isPassing(error) && warning !== lastWarning) tell(warning);
+    lastWarning = warning;
   };
   let place: RealWorkplace | undefined;
   const wake = () => worker.wake();
   const onRunning = (running: number) => running === shown || attendQuietly();
   const worker = new Worker({
     ...{ ask, identity, clock, steadyMs, life: newId() },
+    onFailure: (error) => onFailure('a report', error),
     tell: (isInTouch) =>
       tell(isInTouch ? 'A coordinator is in touch.' : 'No coordinator is in touch. Waiting for one.'),
     async open(journal) {
@@ -121,4 +124,10 @@ async function work(order: WorkerOrder, link: Link, fitness: Fitness): Promise<v
     place?.close();
     await Promise.allSettled([link.roster.remove(keyOfWorker(name))]);
   }
+}
+
+/** An outage shows as the end of the lease. A permission that the server withholds would otherwise look the same. */
+function isPassing(error: unknown): boolean {
+  const isOutage = hasCode(error, UNREACHABLE) && !/permissions violation/i.test(messageOf(error));
+  return isOutage || hasCode(error, 'ABORT_ERR', 'overtaken') || error instanceof DOMException;
 }

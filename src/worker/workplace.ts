@@ -147,6 +147,10 @@ export class RealWorkplace implements Workplace {
     await Promise.all(
       atWork.map((seat) => this.#quietly(`stopping ${seat.member.name}`, MINUTE, () => this.#stop(seat))),
     );
+    const open = this.#terms.link.isUp() ? this.#seats().filter(({ member }) => member.phase === 'working') : [];
+    await Promise.all(
+      open.map((seat) => this.#quietly('sending its files', NEWS_TIME_MS, () => this.#commits.share(seat))),
+    );
   }
 
   async perform(call: Call): Promise<unknown> {
@@ -182,8 +186,6 @@ export class RealWorkplace implements Workplace {
     // This comes before its session's own last words, which would otherwise count as a crash.
     ifUsable(() => outboxChannel(this.#root, seat).send({ id: newId(), body }));
     await agent.stop(this.#root, seat, 'turn');
-    if (this.#terms.link.isUp())
-      await this.#quietly('sending its files', NEWS_TIME_MS, () => this.#commits.share(seat));
   }
 
   #notice(event: OrgEvent): void {

@@ -8,9 +8,9 @@ import { askerOn, type Call, HEARTBEAT_MS } from '../../src/fleet/messages.ts';
 import { openLink } from '../../src/fleet/nats/link.ts';
 import { signIn } from '../../src/fleet/roster.ts';
 import { newId } from '../../src/journal/journal.ts';
-import { steadyMs } from '../../src/journal/lease-file.ts';
 import type { Posted } from '../../src/journal/outbox.ts';
 import { systemClock } from '../../src/os/clock.ts';
+import { steadyMs } from '../../src/os/steady.ts';
 import { Worker, type Workplace } from '../../src/worker/loop.ts';
 
 export interface SimulatedMember {

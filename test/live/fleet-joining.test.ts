@@ -51,6 +51,21 @@ test('a worker that cannot be used is refused, and told what to do', async () =>
   expect(await refusalOf(stranger.launch())).toContain('set workspace.setup');
 });
 
+test('a later objective that names another fleet gets its workers', async () => {
+  const nats = await startNats();
+  const world = await createWorld({ cast: () => () => latch().opened, config: { fleet: nats.fleet } });
+  await world.start();
+  await world.until('it is at work', () => world.requests('exec')[0]);
+  writeFileSync(join(world.repository, 'org.json'), JSON.stringify({ fleet: { ...nats.fleet, name: 'other' } }));
+  await world.git('commit', '--all', '--message', 'Another fleet');
+  await (await addMachine(world, 'attic')).start();
+
+  await world.start('More');
+
+  await world.until('attic has a lease', () => world.events('lease.granted')[0]);
+  expect(world.events('supervisor.started')).toHaveLength(2);
+});
+
 test("the manual's set-up with TLS and credentials works, and nobody gets in without them", async () => {
   const blocks = readFileSync('docs/fleet.md', 'utf8').split('```');
   const folder = mkdtempSync(join(tmpdir(), 'org-tls-'));

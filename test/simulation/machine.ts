@@ -85,6 +85,7 @@ export class Machine {
       life: String(++this.#lives),
       open: async (journal) => this.#workplace(journal, this.timers),
       tell() {},
+      onFailure() {},
     });
     this.worker = worker;
     worker.run(new AbortController().signal).catch((error) => night.errors.push(error));

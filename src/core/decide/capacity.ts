@@ -71,11 +71,13 @@ export function freeGates(left: Capacity, objective: Objective): number {
 }
 
 /** Where a gate can run: null for here, and undefined for nowhere yet. */
-export function takeGate(left: Capacity, objective: Objective): string | null | undefined {
+export function takeGate(left: Capacity, { objective, member }: Seat): string | null | undefined {
   if (left.gates > 0) {
     left.gates--;
     return null;
   }
+  // A step that has failed is tried again here, so that one broken worker cannot use up a member's tries.
+  if (member.tries.step > 0) return undefined;
   const room = workersFor(left, objective).find(({ slots, gates }) => slots > 0 && gates > 0);
   if (!room) return undefined;
   room.slots--;

@@ -18,7 +18,7 @@ import { type Capacity, capacityOf, takeGate } from './capacity.ts';
 import { nextHold } from './holds.ts';
 import { nextOnLadder, type Timing } from './ladder.ts';
 import { LAUNCH_TIME_MS } from './launch.ts';
-import { nextForLeases, orReplacement } from './leases.ts';
+import { nextForLeases, replacementFor } from './leases.ts';
 import type { Outlook } from './outlook.ts';
 import { nextProofStep, nextReviewEnd } from './proof.ts';
 import { nextInQueue } from './queue.ts';
@@ -79,7 +79,7 @@ function decideObjective(
     const clock = clockOf(objective, access, observations, now);
     const due = nextForMember(seat, { chart, observations, now, provider, access, clock, left, queue });
     const isLost = isOpen(seat.member) && isCutOff(chart, seat.member);
-    return isLost ? orReplacement(seat, due) : unlessBackingOff(seat, due, now);
+    return (isLost ? replacementFor(seat, due) : undefined) ?? unlessBackingOff(seat, due, now);
   };
   // Reviewers first, so that finished work does not queue behind work that has not begun.
   const due = objective.members
@@ -178,14 +178,15 @@ function nextSessionLoss(seat: Seat, { observations, now }: Outlook): Action | u
 }
 
 function nextProof(seat: Seat, { chart, left, queue }: Outlook): Action | undefined {
-  const { attempt, name, machine } = seat.member;
+  const { attempt, name, machine, tries } = seat.member;
   const action = attempt ? nextProofStep(seat, attempt) : undefined;
   if (action?.do !== 'step') return action ?? queue.get(name);
   if (action.step === 'quick') {
-    if (machine !== null && isWithinReach(chart, machine)) return step(seat, 'quick', { ...action.input, machine });
+    const isAtHand = machine !== null && isWithinReach(chart, machine) && tries.step === 0;
+    if (isAtHand) return step(seat, 'quick', { ...action.input, machine });
     return left.quickChecks-- > 0 ? action : undefined;
   }
   if (action.step !== 'gate') return action;
-  const place = takeGate(left, seat.objective);
+  const place = takeGate(left, seat);
   return place === undefined ? undefined : step(seat, 'gate', { ...action.input, machine: place ?? undefined });
 }

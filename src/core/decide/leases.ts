@@ -20,13 +20,13 @@ export function nextForLeases({ leases }: Chart, now: number): Action[] {
  * For a member that is cut off, in place of what is due. One that only waits keeps its session, in case the machine
  * comes back first, and work that has been handed in needs nothing more from there.
  */
-export function orReplacement(seat: Seat, due: Action | undefined): Action | undefined {
+export function replacementFor(seat: Seat, due: Action | undefined): Action | undefined {
   const { objective, member } = seat;
   const { turn, session, machine, model, provider } = member;
   const isAtWork = turn.busy || turn.backgroundTasks > 0 || session.is === 'launching' || session.is === 'unbriefed';
   const needsMachine = due?.do === 'step' ? !STEP_TERMS[due.step].needsNoWorktree : !due && isAtWork;
   const isToStart = !due && member.phase === 'queued' && !member.trouble;
-  if (!needsMachine && !isToStart) return due;
+  if (!needsMachine && !isToStart) return undefined;
   return record(seat, {
     type: 'member.reassigned',
     by: ORG,

@@ -54,13 +54,14 @@ export function nextInQueue(
     if (freeGates(left, objective) <= ownGatesBefore(objective, batch, stepOf)) break;
     if (isSettling && objective.setbacks.length > 0) break;
     // While it settles the slot is kept for it, or a steady stream of reports would take every one.
-    const machine = takeGate(left, objective) ?? undefined;
-    if (isSettling) break;
     const { last, size } = batch;
+    const member = findMember(objective, last.member);
+    const place = member && takeGate(left, { objective, member });
+    if (isSettling || place === undefined) break;
     const { commit, tree } = last.merge;
     const base = objective.queue[0]?.merge.onto ?? objective.tip.commit;
     add(last.member, (seat) =>
-      step(seat, 'batch', { attempt: last.attempt, commit, tree, base, batch: size, machine }),
+      step(seat, 'batch', { attempt: last.attempt, commit, tree, base, batch: size, machine: place ?? undefined }),
     );
     underTest.add(last);
   }

@@ -40,7 +40,7 @@ export const leaseRules: Rules<ChartScene, `lease.${'granted' | 'ended' | 'forgo
 export function strandIfCutOff(chart: Chart, member: Member): void {
   if (!member.retiring || isWithinReach(chart, member.machine)) return;
   Object.assign(member, { retiring: false, isStranded: leaseOf(chart, member.machine) !== undefined, retry: null });
-  member.isCostUnknown ||= member.turn.busy;
+  member.isCostUnknown ||= member.turn.busy || member.turn.backgroundTasks > 0;
 }
 
 function strandedOn(chart: Chart, machine: string): Member[] {

@@ -5,6 +5,7 @@ import { landedTip } from '../../app/landed.ts';
 import type { Chart, Member, Objective, Seat } from '../../core/chart/chart.ts';
 import { predecessorsOf } from '../../core/chart/history.ts';
 import { findSeat, landingBranch, workBranch } from '../../core/chart/tree.ts';
+import { keyOf } from '../../core/decide/action.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { mustRunOn } from '../../core/rules/requests.ts';
 import type { SeatName } from '../../fleet/calls.ts';
@@ -15,6 +16,7 @@ import { setRefs } from '../../git/bundle.ts';
 import { resolveAll, resolveCommit } from '../../git/git.ts';
 import { handedInRefs } from '../../git/kept.ts';
 import { twinOf, twinRefsOf } from '../../git/twins.ts';
+import { createLanes } from '../../os/lanes.ts';
 import { snapshotOf } from '../real/worktrees.ts';
 
 interface Means {
@@ -32,6 +34,8 @@ export function commitAnswerers({ root, chartOf, link, bring }: Means): Omit<Ans
     return seat;
   }
   const refOf = (objective: Objective, member: Member) => `refs/heads/${workBranch(objective, member)}`;
+
+  const inLane = createLanes();
 
   return {
     async refs(worker, { commits, ...name }) {
@@ -58,9 +62,12 @@ export function commitAnswerers({ root, chartOf, link, bring }: Means): Omit<Ans
       if (misplaced) throw misplaced;
       keepDigest(root, seat, digest);
       if (!work) return null;
-      await takeCommits(root, link, work.bundle, [work.tip, ...work.kept.filter((commit) => commit !== null)]);
-      const kept = handedInRefs(objective, member).map((ref, i) => [ref, work.kept[i] ?? null]);
-      await setRefs(root, { [refOf(objective, member)]: work.tip, ...Object.fromEntries(kept) });
+      // One that its worker has given up on must not end after the next, and move the branch back.
+      await inLane(keyOf(seat), async () => {
+        await takeCommits(root, link, work.bundle, [work.tip, ...work.kept.filter((commit) => commit !== null)]);
+        const kept = handedInRefs(objective, member).map((ref, i) => [ref, work.kept[i] ?? null]);
+        await setRefs(root, { [refOf(objective, member)]: work.tip, ...Object.fromEntries(kept) });
+      });
       return null;
     },
 

@@ -2,9 +2,12 @@
 
 import type { Provider } from '../../agents/provider.ts';
 import type { Seat } from '../../core/chart/chart.ts';
+import { SECOND } from '../../core/time.ts';
 import { type CallName, type InputOf, type OutputOf, seatNameOf } from '../../fleet/calls.ts';
 import type { Effects } from '../effects.ts';
 import type { Coordinator } from './coordinator.ts';
+
+const CATCH_UP_MS = 10 * SECOND;
 
 export interface Workers extends Pick<Coordinator, 'call' | 'isAlive'> {
   /** What its machine last sent. */
@@ -44,9 +47,13 @@ export function withWorkers(here: Effects, workers: Workers): Effects {
       ...result,
       describe: (seat, work) => placed(seat, 'describe', work, () => result.describe(seat, work)),
       async catchUp(seat, commit) {
-        if (seat.member.machine === null) return result.catchUp(seat, commit);
-        // The branch has moved, and a worker's trouble must not hold up the news of that.
-        await Promise.allSettled([workers.call(seat.member.machine, seat, 'catchUp', commit)]);
+        const { machine } = seat.member;
+        if (machine === null) return result.catchUp(seat, commit);
+        // The branch has moved, and a silent worker must not hold up the news of that, and the queue with it.
+        await Promise.race([
+          Promise.allSettled([workers.call(machine, seat, 'catchUp', commit)]),
+          here.clock.sleep(CATCH_UP_MS),
+        ]);
       },
     },
     gate: {

@@ -41,8 +41,8 @@ export class FleetHost {
   /** The lives of the workers whose build and repository have been checked. */
   readonly #admitted = new Set<string>();
   #id: string | undefined;
-  #isStarted = false;
-  #joined: { fleet: Fleet; link: Link; feed: Feed; stopNews: () => void } | undefined;
+  #fleet: Fleet | undefined;
+  #joined: { fleet: Fleet; link: Link; feed: Feed; answerers: Answerers; stopNews: () => void } | undefined;
   /** Set while no other coordinator has the fleet's name. */
   #stopServing: (() => void) | undefined;
   #lastFailure = '';
@@ -65,13 +65,17 @@ export class FleetHost {
 
   /** Call it at each pass of the loop. */
   tick(): void {
-    const { objectives } = this.#means.journal.state;
-    const fleet =
-      !this.#isStarted && objectives.findLast((one) => one.policy.fleet && isOutstanding(one))?.policy.fleet;
+    const fleet = this.#fleet ? undefined : this.#wantedFleet();
     if (fleet) void this.#attend(fleet);
     const isServing = this.#stopServing !== undefined && this.#joined?.link.isUp() === true;
     this.#coordinator.tick(isServing);
     if (isServing) void this.#joined?.feed.send();
+  }
+
+  /** A later objective names another fleet. The supervisor then makes way for one that joins that. */
+  get isOutdated(): boolean {
+    const wanted = this.#fleet && this.#wantedFleet();
+    return wanted !== undefined && (wanted.url !== this.#fleet?.url || wanted.name !== this.#fleet.name);
   }
 
   async leave(): Promise<void> {
@@ -84,8 +88,12 @@ export class FleetHost {
     await Promise.race([Promise.allSettled([farewell]), this.#means.clock.sleep(LEAVING_TIME_MS)]);
   }
 
+  #wantedFleet(): Fleet | undefined {
+    return this.#means.journal.state.objectives.findLast((one) => one.policy.fleet && isOutstanding(one))?.policy.fleet;
+  }
+
   async #attend(fleet: Fleet): Promise<void> {
-    this.#isStarted = true;
+    this.#fleet = fleet;
     for (; ; await this.#means.clock.sleep(HEARTBEAT_MS)) {
       try {
         this.#joined ??= await this.#join(fleet);
@@ -107,13 +115,19 @@ export class FleetHost {
       (seat) => this.#bring(seat),
       (error) => logFailure('bringing news', error),
     );
-    return { fleet, link, feed: new Feed(journal.path, this.#journalId(), link.stream), stopNews };
+    return {
+      fleet,
+      link,
+      feed: new Feed(journal.path, this.#journalId(), link.stream),
+      answerers: this.#answerers(link),
+      stopNews,
+    };
   }
 
   /** A fleet has one coordinator. Any other works alone until that has left. */
   async #claim(): Promise<void> {
     if (!this.#joined) return;
-    const { fleet, link, feed } = this.#joined;
+    const { fleet, link, feed, answerers } = this.#joined;
     const self = cloneIdOf(this.#means.root);
     if (!(await link.roster.claim(COORDINATOR, self, (holder) => holder === self))) {
       this.#stopServing?.();
@@ -124,7 +138,7 @@ export class FleetHost {
     }
     const isNew = !this.#stopServing;
     this.#stopServing ??= link.serve(subjectsOf(fleet.name).from('*', '*'), async (subject, body) =>
-      this.#isSuperseded() ? undefined : answerTo(this.#answerers(link), subject, body),
+      this.#isSuperseded() ? undefined : answerTo(answerers, subject, body),
     );
     if (!this.#isSuperseded()) await feed.send(true);
     if (isNew) link.poke(subjectsOf(fleet.name).toAll);

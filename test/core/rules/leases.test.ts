@@ -147,3 +147,39 @@ test('a worker speaks for its own members and their hooks, and for nobody else',
     undefined,
   ]);
 });
+
+test('a gate that could not be run on a worker is tried again here, after its pause', () => {
+  const { story, start, lose } = fleet(['a'], { verify: { ...POLICY.verify, command: 'true', concurrency: 1 } });
+  start();
+  story.report('a', 'done');
+  story.rest('a');
+  const work = {
+    attempt: story.member('a').attempt.id,
+    commit: 'c',
+    tree: 't',
+    base: 'base',
+    changedFiles: 1,
+    flags: [],
+  };
+  story.must({ type: 'work.committed', member: 'a', ...work });
+  const whileBusy = () =>
+    story.due({ running: new Map([['job/@canary', 'canary']]) }).map(({ input }) => input.machine);
+  expect(whileBusy()).toEqual(['attic']);
+
+  story.must({ type: 'step.failed', member: 'a', step: 'gate', text: 'No', retry: true });
+  story.now += 3000;
+  expect([whileBusy(), story.dueWords()]).toEqual([[], ['gate a']]);
+
+  story.must({ type: 'step.failed', member: 'a', step: 'gate', text: 'No', retry: true });
+  lose();
+  expect(story.dueWords()).toEqual([]);
+});
+
+test('the cost of a member that is lost between turns is unknown if a background task was running', () => {
+  const { story, start, lose } = fleet(['a']);
+  start();
+  story.must({ type: 'turn.ended', member: 'a', lastMessage: '', backgroundTasks: 1 });
+  lose();
+  story.pass(0);
+  expect(story.member('a')).toMatchObject({ phase: 'replaced', isCostUnknown: true });
+});
