@@ -14,7 +14,7 @@ const filesIn = (folder) =>
 const inputs = ['package.json', 'build.mjs', ...['cli', 'src', 'hooks', 'roles'].flatMap(filesIn)].sort();
 const buildId = inputs.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256')).digest('hex');
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-const common = { bundle: true, logLevel: 'warning', metafile: true };
+const common = { absWorkingDir: import.meta.dirname, bundle: true, logLevel: 'warning', metafile: true };
 /** yargs needs string-width only to lay out help, and setting that up is most of what loading yargs costs. */
 const lazyWidth = {
   name: 'lazy-string-width',

@@ -1,7 +1,9 @@
 // Who is in the fleet, as the workers themselves say. It needs no coordinator.
+
 import * as v from 'valibot';
 import { iso } from '../core/events/fields.ts';
 import type { Fleet } from '../core/events/policy.ts';
+import { nameFault } from '../core/names.ts';
 import { Refusal } from '../core/refusal.ts';
 import { parseLine } from '../os/lines.ts';
 import { connectTo } from './connect.ts';
@@ -34,7 +36,9 @@ export async function signIn({ roster }: Link, name: string, entry: Entry): Prom
 }
 
 export async function readRoster(root: string, fleet: Fleet): Promise<WorkerList> {
-  const link = await connectTo(root, fleet, COORDINATOR);
+  // A worker's login may hear answers only under its own name.
+  const user = process.env.ORG_NATS_USER;
+  const link = await connectTo(root, fleet, user && !nameFault(user) ? user : COORDINATOR);
   const entries = await link.roster.list(keyOfWorker('*')).finally(link.close);
   const list: WorkerList = { workers: [], refused: [] };
   for (const { key, value, at } of entries.sort((a, b) => a.key.localeCompare(b.key))) {

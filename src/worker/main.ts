@@ -31,6 +31,8 @@ export async function runWorker(order: WorkerOrder): Promise<void> {
   try {
     const link = await join(order);
     try {
+      // Setup can take minutes, so a server with no JetStream is found out first.
+      await link.roster.list(keyOfWorker('*'));
       const fitness = await checkMachine(clone, loadConfig(clone.checkout), { signal, tell }).catch((error) => {
         // Ctrl-C in a terminal also ends the program that a check is running.
         signal.throwIfAborted();

@@ -103,6 +103,7 @@ test("the manual's set-up with TLS and credentials works, and nobody gets in wit
   expect((await attic.org(['worker', '--name', 'cellar'])).stderr).toMatch(/Permissions Violation/);
 
   await attic.start();
+  expect((await attic.org(['workers'])).stdout).toMatch(/attic +0 of 2/);
   await startPlan(world, ['a', 'b']);
 
   expect((await world.ends()).members.at(-1)).toMatchObject({ name: 'b', machine: 'attic', state: 'done' });

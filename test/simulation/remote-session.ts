@@ -1,6 +1,6 @@
 // A session on a worker. Its events go by the outbox, and it waits for their answers where the real hooks do.
 
-import { startedSessionOf } from '../../src/core/chart/session.ts';
+import { isBriefed, startedSessionOf } from '../../src/core/chart/session.ts';
 import { isOpen } from '../../src/core/chart/tree.ts';
 import { admitPrompt, admitRequest } from '../../src/core/decide/admit.ts';
 import { Session } from './sessions.ts';
@@ -48,8 +48,9 @@ export class RemoteSession extends Session {
       const { facts, refusal } = admitPrompt(this.seat, this.access, prompt);
       if (refusal) return void this.record(...facts);
       const [started, ...rest] = facts;
+      const unbriefed = !isBriefed(this.seat.member);
       const id = this.record(started);
-      this.once(() => (this.isAnswered ? this.begin(rest) : this.giveUp(id)));
+      this.once(() => (this.isAnswered ? this.begin(rest) : this.giveUp(id, unbriefed)));
     });
   }
 
@@ -62,9 +63,9 @@ export class RemoteSession extends Session {
     else this.request();
   }
 
-  giveUp(id: string) {
+  giveUp(id: string, unbriefed: boolean) {
     this.machine.forget([id]);
-    this.record({ type: 'turn.cut', reason: 'pause', ended: true });
+    this.record({ type: 'turn.cut', reason: 'pause', ended: true, unbriefed });
   }
 
   /** Mail waits for the end of the turn. */

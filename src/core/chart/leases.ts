@@ -37,6 +37,12 @@ export function isCutOff(chart: Chart, member: Member): boolean {
   return isPlaced(member) && !isWithinReach(chart, member.machine);
 }
 
+/** Its machine has gone silent and still has its lease, so the member's own silence says nothing. */
+export function isInDoubt(chart: Chart, member: Member): boolean {
+  const lease = isPlaced(member) ? leaseOf(chart, member.machine) : undefined;
+  return lease?.slots === 0 && lease.endedAt === null;
+}
+
 export function accessOn({ pause, openSince, endedAt }: Lease, now: number): Access {
   if (pause && now < pause.until && endedAt === null) return { is: 'closed', ...pause };
   return { is: 'open', since: Math.max(openSince, pause && pause.until <= now ? pause.until : 0), waivedUntil: 0 };

@@ -1,7 +1,7 @@
 // What is due now, from the present state alone. Lost or doubled wake-ups and restarts need no special code.
 
 import type { Chart, Objective, Seat, Setback } from '../chart/chart.ts';
-import { isCutOff, isWithinReach } from '../chart/leases.ts';
+import { isCutOff, isInDoubt, isWithinReach } from '../chart/leases.ts';
 import { type Access, accessTo, type Machine } from '../chart/machine.ts';
 import { providerOf, providersOf, routeOn } from '../chart/providers.ts';
 import { launchOf, liveSessionOf } from '../chart/session.ts';
@@ -76,7 +76,7 @@ function decideObjective(
   const queue = nextInQueue(objective, observations, now, left);
   const dueFor = (seat: Seat): Action | undefined => {
     const { provider, access } = routeOn(chart, seat, observations.machine, now);
-    const clock = clockOf(objective, access, observations, now);
+    const clock = isInDoubt(chart, seat.member) ? undefined : clockOf(objective, access, observations, now);
     const due = nextForMember(seat, { chart, observations, now, provider, access, clock, left, queue });
     const isLost = isOpen(seat.member) && isCutOff(chart, seat.member);
     return (isLost ? replacementFor(seat, due) : undefined) ?? unlessBackingOff(seat, due, now);

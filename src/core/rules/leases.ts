@@ -6,7 +6,7 @@ export const leaseRules: Rules<ChartScene, `lease.${'granted' | 'ended' | 'forgo
   'lease.granted': {
     apply({ chart, now }, { machine, slots, provider, hasSandbox, pause }) {
       const before = leaseOf(chart, machine);
-      const openSince = before && before.endedAt === null && !before.pause ? before.openSince : now;
+      const openSince = before && before.slots > 0 && !before.pause ? before.openSince : now;
       const terms = { slots, provider, hasSandbox, pause: pause && { ...pause, until: Date.parse(pause.until) } };
       chart.leases = [
         ...chart.leases.filter((lease) => lease !== before),

@@ -183,3 +183,17 @@ test('the cost of a member that is lost between turns is unknown if a background
   story.pass(0);
   expect(story.member('a')).toMatchObject({ phase: 'replaced', isCostUnknown: true });
 });
+
+test("a member's silence does not count while its machine is silent too", () => {
+  const { story, grant, start } = fleet(['a']);
+  start();
+  story.rest('exec');
+  grant('attic', { slots: 0 });
+  story.now += POLICY.ladder.quietMs;
+  expect(story.dueWords()).toEqual([]);
+
+  grant('attic');
+  expect(story.dueWords()).toEqual([]);
+  story.now += POLICY.ladder.quietMs;
+  expect(story.dueWords()).toEqual(['member.nudged a']);
+});
