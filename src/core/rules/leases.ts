@@ -27,10 +27,7 @@ export const leaseRules: Rules<ChartScene, `lease.${'granted' | 'ended' | 'forgo
   'lease.forgotten': {
     judge: ({ chart }, { machine }) => unless(leaseOf(chart, machine)?.endedAt),
     apply({ chart }, { machine }) {
-      for (const member of strandedOn(chart, machine)) {
-        member.isStranded = false;
-        member.warnings = [...member.warnings, `${machine} never came back, so its last work and spend are only there`];
-      }
+      for (const member of strandedOn(chart, machine)) giveUpOn(member);
       chart.leases = chart.leases.filter((lease) => lease.machine !== machine);
     },
   },
@@ -39,8 +36,17 @@ export const leaseRules: Rules<ChartScene, `lease.${'granted' | 'ended' | 'forgo
 /** A member that cannot be retired where it is must not hold up its replacement, or the end of the objective. */
 export function strandIfCutOff(chart: Chart, member: Member): void {
   if (!member.retiring || isWithinReach(chart, member.machine)) return;
-  Object.assign(member, { retiring: false, isStranded: leaseOf(chart, member.machine) !== undefined, retry: null });
+  Object.assign(member, { retiring: false, isStranded: true, retry: null });
   member.isCostUnknown ||= member.turn.busy || member.turn.backgroundTasks > 0;
+  if (!leaseOf(chart, member.machine)) giveUpOn(member);
+}
+
+function giveUpOn(member: Member): void {
+  member.isStranded = false;
+  member.warnings = [
+    ...member.warnings,
+    `${member.machine} never came back, so its last work and spend are only there`,
+  ];
 }
 
 function strandedOn(chart: Chart, machine: string): Member[] {

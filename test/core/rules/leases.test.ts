@@ -114,6 +114,18 @@ test('a worker that has vanished does not hold up the end, and is waited for for
   expect(story.member('a').warnings).toEqual([expect.stringContaining('attic never came back')]);
 });
 
+test('a member that ends after its machine was given up on has the same warning', () => {
+  const { story, start, lose } = fleet(['a']);
+  start();
+  lose();
+  story.must({ type: 'lease.forgotten', machine: 'attic' });
+  story.must({ type: 'member.dismissed', member: 'a', by: 'exec', reason: '' });
+  expect(story.member('a')).toMatchObject({
+    isStranded: false,
+    warnings: [expect.stringContaining('attic never came back')],
+  });
+});
+
 test('a worker speaks for its own members and their hooks, and for nobody else', () => {
   const { story, grant, start, lose } = fleet(['a', 'b', 'c']);
   grant('cellar', { slots: 1 });
