@@ -54,7 +54,7 @@ export function reply(night, session): string {
     night.git.add(seat, `fix-${fault}`);
     return `call${night.events.length}`;
   }
-  if (dice.chance(0.4)) {
+  if (dice.chance(0.4) || (night.isRush && member.manager && !night.git.hasChanges(seat))) {
     night.git.edit(seat, night.fault('faulty edit', 0.2) ? dice.pick(['bad', 'odd']) : 'e');
     return `call${night.events.length}`;
   }

@@ -47,11 +47,12 @@ export class Night extends Story {
 
   constructor(seed: number, start?: object) {
     const dice = new Dice(seed);
-    super(start ?? startOf(dice));
-    this.dice = dice;
+    const isRush = !start && dice.chance(0.15);
+    super(start ?? startOf(dice, isRush));
+    Object.assign(this, { dice, isRush });
     this.reviewShare = this.objective.policy.review.enabled ? 0.2 : 0;
     this.badLuck = dice.pick([0.2, 1, 1, 2]);
-    this.gateSeconds = dice.pick([8, 8, 200]);
+    this.gateSeconds = isRush ? 120 : dice.pick([8, 8, 200]);
     this.fleet = new Fleet(this);
     this.answersLeft = dice.pick([0, 5, 20]);
   }

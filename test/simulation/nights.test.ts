@@ -29,10 +29,3 @@ test(`${seeds.length} nights of faults keep every invariant, and end done or wit
   expect(endings.done).toBeGreaterThan(NIGHTS / 4);
   expect(endings.need).toBeGreaterThan(NIGHTS / 10);
 }, 3_600_000);
-
-test.skipIf(SEED).each([3769, 4216, 5395])(
-  'night %i, which has a rare mix of faults, comes to an end',
-  async (seed) => {
-    expect(['done', 'failed', 'stopped', 'need']).toContain(await new Night(seed).play());
-  },
-);

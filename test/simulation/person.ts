@@ -13,19 +13,21 @@ import type { Dice } from './dice.ts';
 import { Git } from './git.ts';
 import { remedy } from './mind.ts';
 
-export function startOf(dice: Dice) {
+/** In a rush, many tasks finish while one gate runs, so they land in batches. */
+export function startOf(dice: Dice, isRush: boolean) {
   const enabled = dice.chance(0.5);
   const reviewShare = enabled ? 0.2 : 0;
-  const hasPlan = dice.chance(0.25);
+  const hasPlan = isRush || dice.chance(0.2);
   const hasFleet = dice.chance(0.35);
+  const running = dice.between(1, hasFleet ? 2 : 6) + (isRush ? 7 : 0);
   const policy = {
-    limits: { running: dice.between(1, hasFleet ? 2 : 6), members: 12, depth: 3 },
+    limits: { running, members: isRush ? 16 : 12, depth: 3 },
     ladder: { quietMs: 60_000, graceMs: 30_000 },
     verify: {
       ...POLICY.verify,
-      command: dice.chance(0.75) ? './verify.sh' : null,
-      quick: dice.chance(0.5) ? './quick.sh' : null,
-      concurrency: dice.between(1, 3),
+      command: isRush || dice.chance(0.75) ? './verify.sh' : null,
+      quick: dice.chance(isRush ? 0.8 : 0.5) ? './quick.sh' : null,
+      concurrency: dice.between(1, isRush ? 2 : 3),
       canary: true,
     },
     review: { enabled, rounds: 3 },
@@ -37,17 +39,24 @@ export function startOf(dice: Dice) {
   const start = {
     policy,
     reviewShare,
-    budgetUsd: dice.pick([3, 10, 30]),
+    budgetUsd: isRush ? 30 : dice.pick([3, 10, 30]),
     base: { commit: 'base', tree: 'base', branch: 'main', gate: 'none' },
     deadline: dice.chance(0.15) ? new Date(START + dice.pick([5 * MINUTE, 20 * MINUTE, HOUR])).toISOString() : null,
     destination: dice.chance(0.3) ? { api: '', repository: 'shop/shop', base: 'main', mode, issue: null } : undefined,
   };
   if (!hasPlan) return start;
-  const tasks = ['one', 'two', 'three', 'four', 'five', 'six']
-    .slice(0, start.budgetUsd > 3 ? 6 : 3)
+  const tasks = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten']
+    .slice(0, isRush ? 10 : start.budgetUsd > 3 ? 6 : 3)
     .map((id, i, ids) => {
-      const dependsOn = ids.slice(0, i).filter(() => dice.chance(0.15));
-      return { id, goal: id, acceptance: [], paths: dice.chance(0.25) ? ['shared/**'] : [], dependsOn, budgetUsd: 1 };
+      const dependsOn = ids.slice(0, i).filter(() => dice.chance(isRush ? 0.03 : 0.15));
+      return {
+        id,
+        goal: id,
+        acceptance: [],
+        paths: !isRush && dice.chance(0.25) ? ['shared/**'] : [],
+        dependsOn,
+        budgetUsd: 1,
+      };
     });
   return {
     ...start,

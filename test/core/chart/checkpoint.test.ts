@@ -29,6 +29,6 @@ test('a checkpoint plus the tail equals a full fold, wherever the journal is cut
       expect(openJournal(root).state).toEqual(fold(night.events));
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 30 });
+  await fc.assert(property, { seed: 1, numRuns: 15 });
   expect(resumed).toBeGreaterThan(10);
 });

@@ -138,6 +138,33 @@ test('mail that waits for a review does not hide that the reviewer needs the per
   expect(awaitsPerson(story.objective)).toBe(true);
 });
 
+test("a hire that waits for its manager's work to land does not hide that the reviewer needs the person", () => {
+  const story = team(['api'], { policy: { review: { enabled: true, rounds: 3 } } });
+  story.hire('routes', 'api', { budgetUsd: 0.2 });
+  story.must({ type: 'land.requested', member: 'api', text: 'A foundation' });
+  story.rest('api');
+  const work = { commit: 'work', tree: 'work', base: story.objective.tip.commit, changedFiles: 1, flags: [] };
+  story.must({ type: 'work.committed', member: 'api', attempt: story.member('api').attempt.id, ...work });
+  story.pass(0);
+  story.launch('api-review-1');
+  story.must({ type: 'turn.failed', member: 'api-review-1', fault: 'billing', text: 'No credit' });
+
+  expect([story.member('routes').phase, story.dueWords()]).toEqual(['queued', []]);
+  expect(awaitsPerson(story.objective)).toBe(true);
+});
+
+test('a clock that was set back does not delay the retry of the notice that an objective has ended', () => {
+  const story = new Story({ policy: { notify: 'notify-send' } });
+  story.must({ type: 'objective.stopped', by: '@person', reason: 'enough' });
+  story.must({ type: 'notice.failed', notice: `ended-${story.now}`, text: 'No display', retry: true });
+  const waitMs = story.objective.noticeFailure.retryAt - story.now;
+  story.now -= 2 * HOUR;
+  story.must({ type: 'clock.stepped' });
+
+  expect(waitMs).toBeGreaterThan(0);
+  expect(story.objective.noticeFailure.retryAt - story.now).toBe(waitMs);
+});
+
 test('a clock that was set back while the objective was closed delays no trouble once it is continued', () => {
   const story = new Story();
   story.launch('exec');
