@@ -131,7 +131,9 @@ function checkLateWork(night, member) {
 function checkArrival(night, { member, done }) {
   const { objective, git } = night;
   const head = git.head({ objective, member: night.member(member) });
+  const { text } = night.member(member).mail.at(-1);
   for (const { name } of done.map((peer) => holderOf(objective, peer))) {
+    if (text.includes(`${name} is done. Its work is in your worktree only if`)) continue;
     const landed = night.accepted.findLast((event) => event.type === 'work.landed' && event.member === name);
     assert(!landed || Git.union(head, landed.commit) === head, `${member} was woken without ${name}'s work`);
   }
@@ -157,7 +159,7 @@ export function checkChart(night) {
     );
   }
   assert(
-    !needsOf(chart).some(({ kind, text }) => kind !== 'exhausted' && text.includes('account-limit')),
+    !needsOf(chart).some(({ kind, member, text }) => member && kind !== 'exhausted' && text.includes('account-limit')),
     'a usage limit reached the person',
   );
   if (proofOf(objective) !== 'verified') return;

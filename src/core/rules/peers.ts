@@ -1,5 +1,5 @@
 import { cut } from '../chart/amendments.ts';
-import type { Member } from '../chart/chart.ts';
+import type { Member, Objective } from '../chart/chart.ts';
 import { awaitedBy, chainOfWaits } from '../chart/peers.ts';
 import { holderOf, isOpen } from '../chart/tree.ts';
 import { Refusal } from '../refusal.ts';
@@ -39,7 +39,8 @@ export const peerRules: Rules<Scene, 'wait.started' | 'wait.ended'> = {
         rest.length > 0 && `You still wait for ${listSome(rest)}: end your turn when you need that work.`,
       );
       noteLife(scene);
-      notify(scene, member, lines(...holders(lost).map(describeLoss), ...holders(done).map(describeArrival)), next);
+      const arrivals = holders(done).map((peer) => describeArrival(objective, peer));
+      notify(scene, member, lines(...holders(lost).map(describeLoss), ...arrivals), next);
     },
   },
 };
@@ -63,8 +64,11 @@ function judgePeer({ objective, member }: Scene, name: string): Refusal | undefi
   );
 }
 
-function describeArrival({ name, report }: Member): string {
-  const news = `${name} is done, and its work is merged into your worktree.`;
+function describeArrival({ feedbackRound, clockFrom }: Objective, { name, report, endedAt }: Member): string {
+  const task = (endedAt ?? 0) <= clockFrom && feedbackRound?.aside?.task;
+  const news = task
+    ? `${name} is done. Its work is in your worktree only if the pull request for ${task} is built on it.`
+    : `${name} is done, and its work is merged into your worktree.`;
   return report ? `${news} It reported:\n${quote(cut(report.text, REPORT_SHOWN))}` : news;
 }
 

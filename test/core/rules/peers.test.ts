@@ -110,3 +110,20 @@ test('a blocked member that is told to wait for a peer, and does, is blocked no 
 
   expect(story.state('tests')).toBe('waiting');
 });
+
+test("in a round of feedback on one task, a later task's work is not said to be merged in", () => {
+  const destination = { api: '', repository: 'shop/shop', base: 'main', mode: 'per-task', issue: null };
+  const tasks = ['one', 'two'].map((id) => ({ id, goal: id, acceptance: [], paths: [], dependsOn: [], budgetUsd: 1 }));
+  const story = new Story({ destination, plan: { version: 1, budgetUsd: 10, publish: 'none', reviewShare: 0, tasks } });
+  story.launch('one', 'two');
+  for (const name of ['one', 'two']) story.finish(name);
+  story.pass(0);
+  const { branch, head } = story.objective.pulls[0];
+  story.must({ type: 'pull.published', branch, number: 1, url: 'https://forge', commit: head.commit, base: 'main' });
+  story.must({ type: 'feedback.received', branch, items: [{ key: 'k', text: 'Change it' }], incoming: [], base: null });
+  story.launch('exec');
+  after(story, 'exec', 'two');
+  story.must({ type: 'wait.ended', member: 'exec', done: ['two'], lost: [] });
+
+  expect(story.member('exec').mail.at(-1).text).toContain('only if the pull request for one is built on it');
+});
