@@ -50,5 +50,5 @@ export async function shutDown(claude: string, scratch: string, env: NodeJS.Proc
   const daemon = Number(/^pid: +(\d+)/m.exec(status)?.[1]);
   await ask('daemon', 'stop', '--any');
   await until(() => ![daemon, ...sessions.map(({ pid }) => pid)].some((pid) => pid && isAlive(pid)), 15 * SECOND);
-  await endSurvivors(scratch, socketFolderIn(status));
+  await endSurvivors(scratch, env.HOME ?? '', socketFolderIn(status));
 }

@@ -9,11 +9,12 @@ export function socketFolderIn(status: string): string | undefined {
   return /^ *sock dir: +(\/.*\/cc-daemon-[^/]+\/[0-9a-f]{8,})$/m.exec(status)?.[1];
 }
 
-/** Kills the supervisor and hooks that run from `scratch`, its daemon, the hosts of its sockets, and all that they started. */
-export async function endSurvivors(scratch: string, socketFolder: string | undefined): Promise<void> {
+/** Kills what was started in `home` or runs from `scratch`, its daemon, the hosts of its sockets, and all that they started. */
+export async function endSurvivors(scratch: string, home: string, socketFolder: string | undefined): Promise<void> {
   const socketFolders = new Set(socketFolder ? [socketFolder] : []);
   // A daemon names the folder that it was started from on its command line, and a host or a spare its socket.
-  const isOurs = ({ commandLine }: Running) =>
+  const isOurs = ({ commandLine, hasVariable }: Running) =>
+    (home.startsWith(`${scratch}/`) && hasVariable(`HOME=${home}`)) ||
     commandLine.startsWith(`${process.execPath} ${scratch}/`) ||
     (commandLine.includes(' daemon run ') && commandLine.includes(`"cwd":"${scratch}`)) ||
     [...socketFolders].some((folder) =>
