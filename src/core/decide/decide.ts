@@ -15,7 +15,7 @@ import { nextBackgroundJobs } from './background.ts';
 import { nextInBacklog } from './backlog.ts';
 import { nextCanary } from './canary.ts';
 import { type Capacity, capacityOf, takeGate } from './capacity.ts';
-import { nextHold } from './holds.ts';
+import { dormantIn, nextHold } from './holds.ts';
 import { nextOnLadder, type Timing } from './ladder.ts';
 import { LAUNCH_TIME_MS } from './launch.ts';
 import { nextForLeases, replacementFor } from './leases.ts';
@@ -81,9 +81,11 @@ function decideObjective(
     const isLost = isOpen(seat.member) && isCutOff(chart, seat.member);
     return (isLost ? replacementFor(seat, due) : undefined) ?? unlessBackingOff(seat, due, now);
   };
+  const dormant = dormantIn(objective);
   // Reviewers first, so that finished work does not queue behind work that has not begun.
   const due = objective.members
     .filter((member) => isOpen(member) || member.retiring || member.name === objective.landing?.member)
+    .filter((member) => !dormant.has(member))
     .map((member) => ({ objective, member }))
     .filter((seat) => !observations.running.has(keyOf(seat)))
     .sort((a, b) => Number(!a.member.review) - Number(!b.member.review))

@@ -1,7 +1,7 @@
 // Troubles that follow from the chart alone: no money, or a prerequisite that will never be done.
 import { isExhausted } from '../chart/budget.ts';
-import type { Seat } from '../chart/chart.ts';
-import { isPlanExecutive, prerequisitesOf } from '../chart/tree.ts';
+import type { Member, Objective, Seat } from '../chart/chart.ts';
+import { isOpen, isPlanExecutive, prerequisitesOf } from '../chart/tree.ts';
 import { unansweredTrouble } from '../chart/trouble.ts';
 import { type Action, record, step } from './action.ts';
 
@@ -11,9 +11,7 @@ const MAX_OVERRUNS = 2;
 export function nextHold(seat: Seat): Action | undefined {
   const { objective, member } = seat;
   const trouble = unansweredTrouble(member);
-  const lost =
-    member.phase === 'queued' &&
-    prerequisitesOf(objective, member).find(({ phase }) => phase === 'failed' || phase === 'stopped');
+  const lost = member.phase === 'queued' && prerequisitesOf(objective, member).find(isLost);
   const exhausted = isExhausted(objective, member);
 
   if ((trouble?.kind === 'exhausted' && !exhausted) || (trouble?.kind === 'prerequisite' && !lost)) {
@@ -32,4 +30,19 @@ export function nextHold(seat: Seat): Action | undefined {
   return exhausted && isAtRest && !member.review && !isPlanExecutive(objective, member)
     ? step(seat, 'exhaust', {})
     : undefined;
+}
+
+/** Those for whom nothing can be due until a prerequisite ends. In a large plan that is nearly everybody. */
+export function dormantIn(objective: Objective): Set<Member> {
+  const lost = objective.members.filter(isLost);
+  const isDormant = (member: Member) => {
+    if (member.phase !== 'queued' || member.workspace || member.trouble || member.retiring) return false;
+    const prerequisites = prerequisitesOf(objective, member);
+    return prerequisites.some(isOpen) && !lost.some((other) => prerequisites.includes(other));
+  };
+  return new Set(objective.members.filter(isDormant));
+}
+
+function isLost({ phase }: Member): boolean {
+  return phase === 'failed' || phase === 'stopped';
 }

@@ -16,6 +16,8 @@ export interface Timing {
 
 /** What is done about a wait that has run out, if one has. Safe to ask at any time, any number of times. */
 export function nextOnLadder(seat: Seat, clock: Timing): Action | undefined {
+  const { phase, trouble, question } = seat.member;
+  if (phase === 'queued' && !trouble && !question) return undefined;
   return waitingOn(seat, clock.from)
     .map((wait) => enforce(seat, wait, clock))
     .find(Boolean);
