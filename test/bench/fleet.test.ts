@@ -13,7 +13,8 @@ const ROUNDS = 51;
 const BETWEEN_HOOKS_MS = 150;
 const SLOTS = 2;
 const TASKS = [...'abcdef'];
-const WAIT_SECONDS = 25;
+/** Starting six sessions takes the two cores about 7 s, which three real machines would share. */
+const WAIT_SECONDS = 45;
 
 /** The hook that follows a tool batch, run as the member's session would run it, with a new reply to meter each time. */
 function hookOf(world: World, member: string, env: NodeJS.ProcessEnv) {
