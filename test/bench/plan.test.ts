@@ -27,11 +27,14 @@ test('a plan of 1,000 tasks', async () => {
   await world.ok(['start', '--detach', '--plan', large]);
   await world.until('one task runs', () => world.requests('t0')[0]);
   const { supervisor, objectives } = await world.status();
+  // At first V8's own threads are still at work on the code and the heap that loading the plan left.
+  const [atFirst] = await idleShares([supervisor.pid]);
   const [idle] = await idleShares([supervisor.pid]);
 
   expect(objectives[0].members.filter(({ name }) => name !== 'exec')).toHaveLength(1000);
   printFigures('A plan of 1,000 tasks', {
-    'the idle supervisor, % of a core': idle,
+    'the idle supervisor in its first half minute, % of a core': atFirst,
+    'the idle supervisor after that, % of a core': idle,
     'the dry run of 100 tasks, ms': ms.small,
     'the dry run of 1,000, × that': ms.large / ms.small,
   });
