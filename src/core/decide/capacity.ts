@@ -37,8 +37,8 @@ export function capacityOf(
 ): Capacity {
   const count = (machine: string | null, ...steps: string[]) =>
     [...running].filter(([lane, step]) => steps.includes(step) && (elsewhere.get(lane) ?? null) === machine).length;
-  const holdersOn = (machine: string | null) =>
-    seatsOn(chart, machine).filter(({ member }) => holdsSlot(member)).length;
+  const holders = chart.objectives.flatMap(({ members }) => members.filter(holdsSlot));
+  const holdersOn = (machine: string | null) => holders.filter((member) => member.machine === machine).length;
   const [slots, gates] = [lowest(chart, ({ limits }) => limits.running), gateLimit(chart)];
   const workers = chart.leases
     .filter((lease) => lease.slots > 0)

@@ -20,7 +20,7 @@ export function advance(timeline: Timeline, track: Track, member: Member, limite
   const { activity, path } = track;
   if (!activity) return;
   const cause = causeOf(activity, timeline.conditions, member);
-  if (isHeldByPause(activity) && cause !== 'you')
+  if (limitedMs > 0 && isHeldByPause(activity) && cause !== 'you')
     extend(path, 'usageLimit', Math.min(limitedMs, timeline.at - path.at));
   const ms = timeline.at - path.at;
   extend(path, cause, ms);

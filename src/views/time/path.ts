@@ -30,12 +30,6 @@ export interface Path {
   sooner: Sooner;
 }
 
-const AVOIDS: Record<Setting, Cause[]> = {
-  'limits.running': ['sessionSlot'],
-  'verify.concurrency': ['gateSlot', 'batchSlot'],
-  'verify.quick': ['gateSlot', 'ownGate'],
-};
-
 export function pathFrom(at: number): Path {
   return { at, ms: {}, sooner: { 'limits.running': at, 'verify.concurrency': at, 'verify.quick': at } };
 }
@@ -48,11 +42,15 @@ export function extend(path: Path, cause: Cause, ms: number): void {
   if (ms <= 0) return;
   path.at += ms;
   path.ms[cause] = (path.ms[cause] ?? 0) + ms;
-  for (const setting of SETTINGS) {
-    // A usage limit ends at its hour, however early the work gets there.
-    if (cause === 'usageLimit') path.sooner[setting] = path.at;
-    else if (!AVOIDS[setting].includes(cause)) path.sooner[setting] += ms;
+  if (cause === 'usageLimit') {
+    // It ends at its hour, however early the work gets there.
+    path.sooner = pathFrom(path.at).sooner;
+    return;
   }
+  // Each setting avoids some causes. The rest would have taken as long.
+  if (cause !== 'sessionSlot') path.sooner['limits.running'] += ms;
+  if (cause !== 'gateSlot' && cause !== 'batchSlot') path.sooner['verify.concurrency'] += ms;
+  if (cause !== 'gateSlot' && cause !== 'ownGate') path.sooner['verify.quick'] += ms;
 }
 
 /** Takes back some of what a setting was thought to save. */
