@@ -8,7 +8,7 @@ import { type Plan, shuffled } from './plan.ts';
 export const COORDINATOR = 'desk';
 export const WORKERS = ['attic', 'cellar'];
 
-/** The coordinator waits ten seconds longer than the lease. */
+/** The coordinator waits ten seconds longer than the lease. Each new supervisor begins that wait again. */
 const LENGTHS_MS = { short: [2 * SECOND, LEASE_MS / 2], long: [LEASE_MS + 15 * SECOND, LEASE_MS + 25 * SECOND] };
 /** The last begins while there is still work for it to upset. */
 const LATEST_SHARE = 0.8;
@@ -58,10 +58,18 @@ export async function inflict(world: World, outages: Outage[], causes: Causes, s
       outage.at = Date.now();
       const end = await causes[outage.kind](target);
       await sleep(outage.ms, undefined, { signal }).catch(() => {});
+      while (mustGoOn(world, outage) && !signal.aborted) await sleep(SECOND);
       await end();
       // Otherwise two short ones would make a long one.
       await sleep(10 * SECOND, undefined, { signal }).catch(() => {});
     }
   });
   await Promise.all(lanes);
+}
+
+/** A worker's long outage is there to end its lease, however often the supervisor is killed meanwhile. */
+function mustGoOn(world: World, { target, length }: Outage): boolean {
+  if (length !== 'long' || !WORKERS.includes(target)) return false;
+  const latest = world.events().findLast(({ type, machine }) => type.startsWith('lease.') && machine === target);
+  return latest.type !== 'lease.ended';
 }
