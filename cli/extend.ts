@@ -18,7 +18,7 @@ export const extend = defineCommand({
     const seat = seatNamed(caller, name);
     const until = iso(journalNow(caller.root) + ms);
     const settles = personsFlag(caller, 'need', flags.need);
-    request(caller, about(seat, { type: 'member.extended', by: caller.actor, until, settles }));
+    request(caller, about(seat, { type: 'member.extended', by: caller.actor, until, ms, settles }));
     const text = `${seat.member.name} is left alone for ${formatDuration(ms)}.${caller.self ? ' End your turn; you will be woken.' : ''}`;
     return { text, json: { member: seat.member.name, until } };
   },

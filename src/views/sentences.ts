@@ -155,7 +155,9 @@ export function sentenceFor(event: OrgEvent): Sentence {
     case 'member.nudged':
       return headline(`${by} nudged ${who}: ${words(event.text)}`);
     case 'member.extended':
-      return headline(`${by} extended ${who} by ${formatDuration(Date.parse(event.until) - Date.parse(event.at))}`);
+      return headline(
+        `${by} extended ${who} by ${formatDuration(event.ms ?? Date.parse(event.until) - Date.parse(event.at))}`,
+      );
     case 'trouble.raised':
       return headline(
         `${who} ${TROUBLES[event.kind].headline}${event.kind === 'stalled' ? '' : `. ${words(event.text)}`}`,

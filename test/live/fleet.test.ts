@@ -88,7 +88,8 @@ test('a manager on a worker hires, lands, writes and looks as it would at home, 
   expect(members.find(({ name }) => name === 'boss-review-1').machine).toBe('attic');
   expect(await world.git('cat-file', '-s', `${branch}:big.bin`)).toBe('3000000');
   expect(world.events('member.reported', 'boss')[0].text).toMatch(/^語{450000}The end/);
-  const [{ at, until }] = world.events('member.extended');
+  const [{ at, until, ms }] = world.events('member.extended');
+  expect(ms).toBe(600_000);
   expect(Math.round((Date.parse(until) - Date.parse(at)) / 60_000)).toBe(10);
   const carried = execFileSync('grep', ['-rahoE', `${secret}|private-address|A foundation`, nats.folder]).toString();
   expect(new Set(carried.trim().split('\n'))).toEqual(new Set(['A foundation']));

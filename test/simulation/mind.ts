@@ -93,7 +93,7 @@ export function remedy({ dice, objective, now }, by: string, { name: member, tro
     digest: '',
   };
   const dismiss = { type: 'member.dismissed', member, by, reason: '' };
-  const extend = { type: 'member.extended', member, by, until: new Date(now + 120_000).toISOString() };
+  const extend = { type: 'member.extended', member, by, until: new Date(now + 120_000).toISOString(), ms: 120_000 };
   const grant = { type: 'budget.granted', member, by, usd: 0.5 };
   const fitting = {
     exhausted: [grant, grant, dismiss],

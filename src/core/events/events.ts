@@ -201,7 +201,7 @@ const MEMBER_EVENTS = [
 
   memberEvent('tree.changed', {}),
   memberEvent('member.nudged', { by, reason: v.picklist(['quiet', 'loop', 'asked']), text }),
-  memberEvent('member.extended', { by, until: instant }),
+  memberEvent('member.extended', { by, until: instant, ms: v.optional(v.pipe(v.number(), v.minValue(0))) }),
   memberEvent('trouble.raised', { kind: TroubleKind, text }),
   memberEvent('trouble.escalated', { trouble: text }),
   memberEvent('trouble.cleared', { trouble: text }),

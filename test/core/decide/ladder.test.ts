@@ -165,6 +165,20 @@ test('a clock that was set back does not delay the retry of the notice that an o
   expect(story.objective.noticeFailure.retryAt - story.now).toBe(waitMs);
 });
 
+test('an extension that was on its way while the clock was set back lasts as long as was asked', () => {
+  const story = team(['api']);
+  const until = new Date(story.now + 20 * MINUTE).toISOString();
+  story.now -= 2 * HOUR;
+  story.awakeSince = story.now;
+  story.must({ type: 'clock.stepped' });
+  story.must({ type: 'member.extended', member: 'api', by: 'exec', until, ms: 20 * MINUTE });
+
+  story.now += 20 * MINUTE - 1;
+  expect(story.dueWords()).toEqual([]);
+  story.pass(1);
+  expect(story.member('api').mail).toMatchObject([{ kind: 'nudge' }]);
+});
+
 test('a clock that was set back while the objective was closed delays no trouble once it is continued', () => {
   const story = new Story();
   story.launch('exec');
