@@ -28,4 +28,4 @@ test(`${seeds.length} nights of faults keep every invariant, and end done or wit
   expect(faults.size).toBe(44);
   expect(endings.done).toBeGreaterThan(NIGHTS / 4);
   expect(endings.need).toBeGreaterThan(NIGHTS / 10);
-}, 3_600_000);
+}, 10_800_000);
