@@ -4,7 +4,7 @@ import { setImmediate as drainPromises } from 'node:timers/promises';
 import { isCutOff } from '../../src/core/chart/leases.ts';
 import { isOutstanding } from '../../src/core/chart/outstanding.ts';
 import { liveSessionOf } from '../../src/core/chart/session.ts';
-import { hasStranded, isLive } from '../../src/core/chart/tree.ts';
+import { hasStranded, isLive, isOpen } from '../../src/core/chart/tree.ts';
 import { awaitsPerson } from '../../src/core/chart/waiting.ts';
 import { fold, judge } from '../../src/core/rules/fold.ts';
 import { HOUR, MINUTE, SECOND } from '../../src/core/time.ts';
@@ -175,8 +175,10 @@ export class Night extends Story {
     const { objective } = this;
     if (!isOutstanding(objective)) return !this.supervisor || this.supervisor.hasLeft;
     const isPending = ({ dueAt, isAlive, isBusy }) => Number.isFinite(dueAt) && (isBusy || !isAlive);
+    // Nobody looks at an ended member's session again once its machine has been forgotten.
+    const isWatched = (member) => (isOpen(member) || member.retiring) && !isCutOff(this.chart, member);
     const isAwaited = ({ name, isAlive }) =>
-      !isAlive && liveSessionOf(this.member(name)) && !isCutOff(this.chart, this.member(name));
+      !isAlive && liveSessionOf(this.member(name)) && isWatched(this.member(name));
     const isParked = !isLive(objective) && objective.setbacks.some(({ retryAt }) => retryAt === null);
     return (
       (isParked || awaitsPerson(objective)) &&
@@ -191,12 +193,12 @@ export class Night extends Story {
     assert.deepEqual(fold(this.events), this.chart, 'the chart is not the fold of the journal');
     checkMorning(this);
     const { requests, objective } = this;
-    const isOpen = isOutstanding(objective);
-    assert(!isOpen || needsOf(this.chart).length > 0, 'stuck: open, with no need');
+    const isUnfinished = isOutstanding(objective);
+    assert(!isUnfinished || needsOf(this.chart).length > 0, 'stuck: open, with no need');
     if (!objective.deadline && objective.pulls.length === 0) {
       for (let hours = 0; hours < 24; hours++) await this.step(HOUR);
       assert.equal(this.requests, requests, 'idle: a model was called with nothing to decide');
     }
-    return isOpen ? 'need' : objective.state;
+    return isUnfinished ? 'need' : objective.state;
   }
 }
